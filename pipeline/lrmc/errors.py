@@ -1,0 +1,9 @@
+"""Failures that a user can act on. The command line prints these without a traceback."""
+
+
+class LrmcError(Exception):
+    """Something is wrong with the input, the source or the warehouse; the message says what."""
+
+
+class TransientError(LrmcError):
+    """A failure that may pass by itself, so a scheduled run tries again."""
