@@ -1,0 +1,48 @@
+"""Bytes in, one table of games out: the API, the public files and a user's files."""
+
+from pathlib import Path
+from typing import Protocol
+
+import polars as pl
+
+from lrmc.sources.local import LocalSource, read_games
+
+__all__ = ["Source", "open_source", "read_games"]
+
+
+class Source(Protocol):
+    """Where seasons come from. Each method gives an empty frame for a season that the source lacks."""
+
+    name: str
+    is_local: bool
+
+    def games(self, season: int) -> pl.DataFrame:
+        """The season's games, as `RAW_GAMES`."""
+
+    def lines(self, season: int) -> pl.DataFrame:
+        """Each provider's spread for each game, as `LINES`. A negative spread favours the home team."""
+
+    def polls(self, season: int) -> pl.DataFrame:
+        """The AP, Coaches and CFP rankings, as `POLLS`."""
+
+
+def open_source(
+    source: str | None,
+    *,
+    api_key: str | None,
+    cfbd_url: str | None = None,
+    sportsdataverse_url: str | None = None,
+) -> Source:
+    """Open `cfbd`, `sportsdataverse` or a path. The default is the API when there is a key for it."""
+    api_key = (api_key or "").strip()
+    source = source or ("cfbd" if api_key else "sportsdataverse")
+    # The HTTP libraries are slow to import, and files need none of them.
+    if source == "cfbd":
+        from lrmc.sources.cfbd_api import CfbdSource
+
+        return CfbdSource(api_key, cfbd_url)
+    if source == "sportsdataverse":
+        from lrmc.sources.sportsdataverse import SportsdataverseSource
+
+        return SportsdataverseSource(sportsdataverse_url)
+    return LocalSource(Path(source))
