@@ -1,0 +1,86 @@
+"""`rating`: the chain for use in season, with a prior, every game, and older games fading."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from lrmc.model.anchored import anchored_chain, points
+from lrmc.model.chain import Chain
+from lrmc.model.constants import TUNED, Constants
+from lrmc.model.numerics import Floats, logistic, totals
+from lrmc.model.params import margin_home_edge, margin_scale
+from lrmc.model.season import Season
+
+
+@dataclass(frozen=True)
+class Strengths:
+    """Every team's rating through one week, non-FBS teams included, and what a forecast needs besides."""
+
+    rating: Floats
+    sd: Floats
+    home_edge: float
+    game_sd: float
+
+    def win_probability(self, margin: Floats, rating_variance: Floats, c: Constants = TUNED) -> Floats:
+        return logistic(c.sharpness * margin / np.sqrt(self.game_sd**2 + rating_variance))
+
+
+class InSeason:
+    """One season's in-season chains. Whatever it says of a week uses no later game."""
+
+    def __init__(
+        self, season: Season, history: list[Season], priors: pl.DataFrame, c: Constants = TUNED
+    ) -> None:
+        self.season, self.c = season, c
+        self.prior, self._prior_games, self._prior_precision = (
+            priors[name].to_numpy() for name in ("prior", "prior_games", "prior_precision")
+        )
+        sides, weeks = season.results.both_ways(), season.last_week + 1
+        games = np.bincount(sides.week * season.size + sides.home, minlength=weeks * season.size)
+        self._games_played = games.reshape(weeks, -1).cumsum(axis=0)
+        self._weeks_played = (games > 0).reshape(weeks, -1).cumsum(axis=0)
+        self.scale = self._scales(margin_scale(season, history))
+        self.home_edge = self._home_edges(margin_home_edge(history))
+        self.slope = c.slope / self.scale
+
+    def chain(self, week: int) -> Chain:
+        c, games = self.c, self.season.results[self.season.results.week <= week]
+        return anchored_chain(
+            self.season,
+            games,
+            credit=c.credit(games.margin, self.scale[week]) - self.home_edge[week] * games.at_home,
+            weight=c.decay ** (week - games.week).astype(np.float64),
+            prior=self.prior,
+            # An idle week ages a team's prior and its games alike, so that alone moves nothing.
+            prior_weight=self._prior_games * c.decay**week * c.prior_regain ** self._weeks_played[week],
+            slope=self.slope[week],
+        )
+
+    def strengths(self, week: int, chain: Chain | None = None) -> Strengths:
+        """Solve the week's chain, which the caller may have kept."""
+        rating, _ = points(self.season, chain or self.chain(week), self.slope[week])
+        precision = self._prior_precision + self._games_played[week] / self.c.evidence_sd**2
+        scale = self.scale[week]
+        return Strengths(rating, scale / np.sqrt(precision), self.home_edge[week], scale * self.c.game_sd)
+
+    def _through_each_week(self, values: Floats) -> Floats:
+        return totals(self.season.results.week, values, self.season.last_week + 1).cumsum()
+
+    def _scales(self, from_window: float | None) -> Floats:
+        if from_window is not None:
+            return np.full(self.season.last_week + 1, from_window)
+        margin = self.season.results.margin
+        squares, games = self._through_each_week(margin**2), self._through_each_week(np.ones(len(margin)))
+        return np.where(squares > 0, np.sqrt(squares / games.clip(1)) / self.c.margin_rms, 1)
+
+    def _home_edges(self, from_window: float | None) -> Floats:
+        """The window's edge, drawn toward how far this season's home teams have beaten their priors."""
+        games, is_fbs = self.season.results, self.season.is_fbs
+        start = self.c.default_home_edge * self.scale if from_window is None else from_window
+        counts = 1.0 * (games.at_home & is_fbs[games.home] & is_fbs[games.away])
+        excess = counts * (games.margin - self.prior[games.home] + self.prior[games.away])
+        inertia = self.c.home_edge_inertia
+        return (inertia * start + self._through_each_week(excess)) / (
+            inertia + self._through_each_week(counts)
+        )

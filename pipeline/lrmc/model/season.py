@@ -1,0 +1,186 @@
+"""One season's games as arrays, with teams numbered in the order of their ids."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from lrmc.errors import LrmcError
+from lrmc.model.numerics import Bools, Floats, Ints, solve, totals
+
+MAX_TEAMS = 100_000
+MAX_GAMES_A_TEAM = 250
+MAX_WEEK = 100
+_EARLIEST_TITLE_WEEK = 12
+
+
+@dataclass(frozen=True)
+class Results:
+    """Games by team number. `margin` is the home side's, and NaN until the game is played."""
+
+    home: Ints
+    away: Ints
+    margin: Floats
+    at_home: Bools
+    week: Ints
+
+    def __getitem__(self, rows: Bools | Ints) -> "Results":
+        return Results(
+            self.home[rows], self.away[rows], self.margin[rows], self.at_home[rows], self.week[rows]
+        )
+
+    def __len__(self) -> int:
+        return len(self.home)
+
+    def both_ways(self) -> "Results":
+        """Every game from each side: `home` is then the team, `away` its opponent."""
+        return Results(
+            np.concatenate([self.home, self.away]),
+            np.concatenate([self.away, self.home]),
+            np.concatenate([self.margin, -self.margin]),
+            np.tile(self.at_home, 2),
+            np.tile(self.week, 2),
+        )
+
+    @property
+    def site(self) -> Floats:
+        """For `both_ways()` of these games: 1 at home, -1 away and 0 at a neutral site."""
+        return np.concatenate([self.at_home * 1.0, self.at_home * -1.0])
+
+
+class Season:
+    """Built from one season's rows of the `games` table, which it keeps in order as `games`."""
+
+    def __init__(self, games: pl.DataFrame) -> None:
+        self.games = games
+        self.year: int = games["season"][0]
+        self.team_ids, self._side_team = np.unique(self._sides("team_id").to_numpy(), return_inverse=True)
+        self.size = len(self.team_ids)
+        self.is_fbs: Bools = totals(self._side_team, self._sides("is_fbs").to_numpy(), self.size) > 0
+        self.schedule = Results(
+            self._side_team[: games.height],
+            self._side_team[games.height :],
+            games["home_points"].to_numpy().astype(np.float64) - games["away_points"].to_numpy(),
+            ~games["neutral_site"].to_numpy(),
+            games["week"].to_numpy().astype(np.int64),
+        )
+        self.is_played: Bools = ~np.isnan(self.schedule.margin)
+        self.is_between_fbs: Bools = self.is_fbs[self.schedule.home] & self.is_fbs[self.schedule.away]
+        self.results = self.schedule[self.is_played]
+        self.fbs_results = self.schedule[self.is_played & self.is_between_fbs]
+        self.last_week = int(self.results.week.max(initial=0))
+        self._require_within_limits()
+
+    @cached_property
+    def teams(self) -> pl.DataFrame:
+        """Each team's id, with the name and conference in its latest game."""
+        return pl.DataFrame(
+            {"team_id": self.team_ids, "team": self._latest("team"), "conference": self.conferences}
+        )
+
+    @cached_property
+    def conferences(self) -> pl.Series:
+        return self._latest("conference")
+
+    @cached_property
+    def conference_numbers(self) -> Ints:
+        """From 1 for FBS conferences; 0 for independents and everyone else."""
+        number = self.conferences.rank("dense").fill_null(0).to_numpy().astype(np.int64)
+        is_independent = self.conferences.str.contains("(?i)independent").fill_null(True).to_numpy()
+        return np.where(self.is_fbs & ~is_independent, number, 0)
+
+    @cached_property
+    def is_regular(self) -> Bools:
+        return (self.games["season_type"] == "regular").to_numpy()
+
+    @cached_property
+    def is_within_conference(self) -> Bools:
+        home, away = self.conference_numbers[self.schedule.home], self.conference_numbers[self.schedule.away]
+        return (home == away) & (home > 0)
+
+    @cached_property
+    def title_week(self) -> int:
+        """The week after the last in which half of the teams play."""
+        games_a_week = np.bincount(self.schedule.week[self.is_regular], minlength=1)
+        full_weeks = np.flatnonzero(games_a_week >= self.is_fbs.sum() / 4)
+        return max(int(full_weeks.max(initial=0)) + 1, _EARLIEST_TITLE_WEEK)
+
+    @cached_property
+    def is_title_game(self) -> Bools:
+        """Sources rarely mark these: they are a conference's one extra game, in the title week."""
+        home, away, conference = self.schedule.home, self.schedule.away, self.conference_numbers
+        counted = self.is_within_conference & (self.schedule.week <= self.title_week)
+        games = totals(home, counted, self.size) + totals(away, counted, self.size)
+        candidates = np.flatnonzero(counted & (self.schedule.week == self.title_week))
+        fewer = np.minimum(games[home], games[away])
+        by_conference = {
+            conference[home[game]]: game
+            for game in candidates[np.argsort(fewer[candidates], kind="stable")]
+            if fewer[game] > np.median(games[conference == conference[home[game]]])
+        }
+        return np.isin(np.arange(len(home)), list(by_conference.values()))
+
+    def is_to_come(self, week: int) -> Bools:
+        """Games still to be played as of `week`. One left unplayed in an earlier week never will be."""
+        return (self.schedule.week > week) | ((self.schedule.week == week) & ~self.is_played)
+
+    @cached_property
+    def home_edge(self) -> float:
+        """The least-squares home edge in this season's FBS games."""
+        return least_squares(self.fbs_results, self.size)[1]
+
+    def _sides(self, name: str) -> pl.Series:
+        return pl.concat([self.games[f"home_{name}"], self.games[f"away_{name}"]])
+
+    def _latest(self, name: str) -> pl.Series:
+        values, count = self._sides(name), self.games.height
+        recency = (np.tile(np.arange(count), 2) + 1) * values.is_not_null().to_numpy()
+        best = np.zeros(self.size, dtype=np.int64)
+        np.maximum.at(best, self._side_team, recency * 2 * count + np.arange(2 * count))
+        return values.gather(best % (2 * count))
+
+    def _require_within_limits(self) -> None:
+        for count, limit, what in (
+            (self.size, MAX_TEAMS, "teams"),
+            (np.bincount(self._side_team).max(), MAX_GAMES_A_TEAM, "games for one team"),
+            (self.schedule.week.max(), MAX_WEEK, "weeks"),
+        ):
+            if count > limit:
+                raise LrmcError(
+                    f"One season has {count:,} {what}; the limit is {limit:,}. "
+                    "If these games are of several seasons, add a season column."
+                )
+
+
+def split_seasons(games: pl.DataFrame) -> dict[int, Season]:
+    """`games` must be in order of season, as `clean_games` and the warehouse give them."""
+    years, starts, counts = np.unique(games["season"].to_numpy(), return_index=True, return_counts=True)
+    return {
+        int(year): Season(games.slice(start, count))
+        for year, start, count in zip(years, starts, counts, strict=True)
+    }
+
+
+def seasons_before(seasons: dict[int, Season], year: int, window: int) -> list[Season]:
+    """The seasons of the window that have a result, oldest first."""
+    return [seasons[y] for y in range(year - window, year) if y in seasons and len(seasons[y].results)]
+
+
+def least_squares(games: Results, size: int) -> tuple[Floats, float]:
+    """The team strengths and home edge that best explain the margins: the simple rating system."""
+    teams, number = np.unique(np.concatenate([games.home, games.away]), return_inverse=True)
+    edge = len(teams)
+    terms = np.vstack([number.reshape(2, -1), np.full(len(games), edge)])
+    signs = np.vstack([np.ones(len(games)), -np.ones(len(games)), games.at_home])
+    # A slight pull toward zero settles what the games leave open, such as each group's mean.
+    unknowns, ridge = np.arange(edge + 1), np.append(np.full(edge, 0.01), 1.0)
+    solution = solve(
+        np.concatenate([np.repeat(terms, 3, axis=0).ravel(), unknowns]),
+        np.concatenate([np.tile(terms, (3, 1)).ravel(), unknowns]),
+        np.concatenate([(signs[:, None] * signs).ravel(), ridge]),
+        totals(terms.ravel(), (signs * games.margin).ravel(), edge + 1),
+    )
+    strengths = np.zeros(size)
+    strengths[teams] = solution[:edge]
+    return strengths, float(solution[edge])
