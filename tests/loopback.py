@@ -1,0 +1,282 @@
+"""A stand-in on 127.0.0.1 for the CollegeFootballData API and the sportsdataverse files.
+
+with Loopback(games) as server:
+    source = open_source("cfbd", api_key=server.api_key, cfbd_url=server.cfbd_url)
+    server.faults.extend([UNAVAILABLE, cut_short()])  # what the next two requests get
+    server.games = other_games  # served from now on
+"""
+
+import io
+import json
+import threading
+from collections import deque
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+import polars as pl
+
+from lrmc.sources.schemas import LINES, POLLS, RAW_GAMES
+
+SIDES = ("home", "away")
+POLL_NAMES = {"AP": "AP Top 25", "Coaches": "Coaches Poll", "CFP": "Playoff Committee Rankings"}
+VALID_VALUES = {
+    "seasonType": {"regular", "postseason", "allstar", "spring_regular", "spring_postseason", "both"},
+    "classification": {"fbs", "fcs", "ii", "iii", "ii/iii"},
+}
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A scripted reply. With no status, the true reply is sent, late or cut short as the rest says."""
+
+    status: int | None = None
+    body: bytes = b""
+    headers: dict[str, str] = field(default_factory=dict)
+    delay_seconds: float = 0
+    is_cut_short: bool = False
+    hangs_up: bool = False
+
+
+@dataclass(frozen=True)
+class Request:
+    path: str
+    query: dict[str, str]
+    authorization: str | None
+
+
+def json_reply(document, status=200):
+    return Reply(status, json.dumps(document).encode(), {"Content-Type": "application/json"})
+
+
+def redirect(url):
+    return Reply(302, headers={"Location": url})
+
+
+def cut_short():
+    return Reply(is_cut_short=True)
+
+
+def slow(seconds):
+    return Reply(delay_seconds=seconds)
+
+
+QUOTA_SPENT = json_reply({"message": "Monthly call quota exceeded."}, 429)
+TOO_MANY_REQUESTS = Reply(429, b"Too Many Requests")
+SERVER_ERROR = json_reply({"message": "Internal Server Error"}, 500)
+BAD_GATEWAY = Reply(502, b"<html><body>Bad gateway</body></html>", {"Content-Type": "text/html"})
+UNAVAILABLE = json_reply({"message": "Please try again later."}, 503)
+HTML_PAGE = Reply(200, b"<!DOCTYPE html><html><body>Sign in</body></html>", {"Content-Type": "text/html"})
+HANG_UP = Reply(hangs_up=True)
+
+
+class Loopback:
+    """Serves `games`, `lines` and `polls`, which a test may replace at any time.
+
+    Each request takes the first of `faults`; with none left it gets `outage`, or if that is None the
+    true reply. `requests` logs them all. A season file takes two requests, because of its redirect.
+    """
+
+    def __init__(self, games=None, lines=None, polls=None, api_key="loopback/Key+0123456789"):
+        self.games = RAW_GAMES.to_frame() if games is None else games
+        self.lines = LINES.to_frame() if lines is None else lines
+        self.polls = POLLS.to_frame() if polls is None else polls
+        self.api_key = api_key
+        self.faults = deque()
+        self.outage = None
+        self.requests = []
+        self.closing = threading.Event()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.loopback = self
+        self.cfbd_url = f"http://127.0.0.1:{self._server.server_port}"
+        self.sportsdataverse_url = f"{self.cfbd_url}/releases"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.closing.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+    @property
+    def environment(self):
+        """The variables that point a command at this server."""
+        return {
+            "CFBD_API_KEY": self.api_key,
+            "LRMC_CFBD_URL": self.cfbd_url,
+            "LRMC_SPORTSDATAVERSE_URL": self.sportsdataverse_url,
+        }
+
+    def seasons_asked(self, path="/games"):
+        return [int(request.query["year"]) for request in self.requests if request.path == path]
+
+    def true_reply(self, request):
+        folder, _, file = request.path.rpartition("/")
+        if folder in ("/releases", "/objects"):
+            season = file.removeprefix("cfb_schedules_").removesuffix(".parquet")
+            games = self.games.filter(pl.col("season").cast(pl.String) == season)
+            if games.is_empty():
+                return Reply(404, b"Not Found")
+            return redirect(f"/objects/{file}") if folder == "/releases" else Reply(200, season_file(games))
+        routes = {"/games": self._games, "/lines": self._lines, "/rankings": self._rankings}
+        if request.path not in routes:
+            return json_reply({"message": "Not Found"}, 404)
+        if request.authorization != f"Bearer {self.api_key}":
+            return json_reply({"message": "Unauthorized. A valid key is needed."}, 401)
+        if details := _invalid_parameters(request):
+            return json_reply({"message": "Validation Failed", "details": details}, 400)
+        return json_reply(routes[request.path](request.query))
+
+    def _games(self, query):
+        games = _selected(self.games, query, "week")
+        if wanted := query.get("classification"):
+            games = games.filter(pl.any_horizontal(pl.col("^.*_classification$") == wanted))
+        return api_rows(games.sort("season_type", "week", "kickoff", maintain_order=True))
+
+    def _lines(self, query):
+        offers = self.lines.partition_by("game_id", as_dict=True)
+        return [
+            {
+                **{key: game[key] for key in ("id", "season", "seasonType", "week", "homeTeam", "awayTeam")},
+                "lines": offers.get((game["id"],), self.lines.clear())
+                .select("provider", "spread")
+                .to_dicts(),
+            }
+            for game in api_rows(_selected(self.games, query, "week"))
+        ]
+
+    def _rankings(self, query):
+        polls = _selected(self.polls, query, "source_week")
+        weeks = polls.group_by("season", "season_type", "source_week", maintain_order=True)
+        return [
+            {
+                "season": season,
+                "seasonType": season_type,
+                "week": week,
+                "polls": [
+                    {
+                        "poll": POLL_NAMES.get(poll, poll),
+                        "ranks": ranks.select("rank", teamId="team_id", school="team").to_dicts(),
+                    }
+                    for (poll,), ranks in rows.group_by("poll", maintain_order=True)
+                ],
+            }
+            for (season, season_type, week), rows in weeks
+        ]
+
+
+def _invalid_parameters(request):
+    query = {"year": "", **request.query}
+    if request.path != "/games":
+        query.pop("classification", None)
+    return {
+        name: {"message": "invalid or missing", "value": value}
+        for name, value in query.items()
+        if (name in ("year", "week") and not value.isdigit()) or value not in VALID_VALUES.get(name, {value})
+    }
+
+
+def _selected(frame, query, week_column):
+    frame = frame.filter(pl.col("season") == int(query["year"]))
+    if query.get("seasonType", "both") != "both":
+        frame = frame.filter(pl.col("season_type") == query["seasonType"])
+    week = int(query.get("week", 0))
+    return frame.filter(pl.col(week_column) == week) if week else frame
+
+
+def api_rows(games):
+    """`RAW_GAMES` as the objects of a `/games` reply, which has no mark for a cancelled game."""
+    side_fields = {
+        "Id": "team_id",
+        "Team": "team",
+        "Conference": "conference",
+        "Classification": "classification",
+        "Points": "points",
+        "PregameElo": "pregame_elo",
+    }
+    return games.select(
+        id="game_id",
+        season="season",
+        week="week",
+        seasonType="season_type",
+        startDate=pl.col("kickoff").dt.strftime("%Y-%m-%dT%H:%M:%S%.3fZ"),
+        startTimeTBD=False,
+        completed="completed",
+        neutralSite="neutral_site",
+        conferenceGame="conference_game",
+        attendance=None,
+        venue=pl.lit("Town Field"),
+        **{f"{side}{key}": f"{side}_{name}" for side in SIDES for key, name in side_fields.items()},
+        **{f"{side}LineScores": pl.concat_list(f"{side}_points").list.drop_nulls() for side in SIDES},
+        highlights=pl.lit(""),
+        notes=None,
+    ).to_dicts()
+
+
+def season_frame(games):
+    """`RAW_GAMES` with the columns of a sportsdataverse file."""
+    home_fbs, away_fbs = (pl.col(f"{side}_classification").eq_missing("fbs") for side in SIDES)
+    no_text, no_number = pl.lit(None, pl.String), pl.lit(None, pl.Int64)
+    kickoff = pl.col("kickoff").dt
+    return games.select(
+        pl.col("game_id", "season", "week", "home_points", "away_points").cast(pl.Int64),
+        pl.col("season_type", "completed", "neutral_site", "conference_game"),
+        pl.col("home_team", "away_team", "home_conference", "away_conference"),
+        # Cancelled games come from ESPN, which writes no seconds.
+        start_date=pl.when("cancelled")
+        .then(kickoff.strftime("%Y-%m-%dT%H:%MZ"))
+        .otherwise(kickoff.strftime("%Y-%m-%dT%H:%M:%S%.3fZ")),
+        status=pl.when("cancelled")
+        .then(pl.lit("STATUS_CANCELED"))
+        .when("completed")
+        .then(pl.lit("STATUS_FINAL"))
+        .otherwise(pl.lit("STATUS_SCHEDULED")),
+        **{f"{side}_id": f"{side}_team_id" for side in SIDES},
+        **{f"{side}_division": f"{side}_classification" for side in SIDES},
+        home_winner=pl.col("home_points") > pl.col("away_points"),
+        away_winner=pl.col("home_points") < pl.col("away_points"),
+        start_time_tbd=False,
+        conference_competition="conference_game",
+        fbs_game=home_fbs & away_fbs,
+        fbs_participant=home_fbs | away_fbs,
+        **dict.fromkeys(["attendance", "venue_id", "playoff_home_seed", "playoff_away_seed"], no_number),
+        **dict.fromkeys(["venue", "home_abbreviation", "away_abbreviation", "highlights"], no_text),
+        **dict.fromkeys(["notes", "source"], no_text),
+    )
+
+
+def season_file(games):
+    return parquet_bytes(season_frame(games))
+
+
+def parquet_bytes(frame):
+    buffer = io.BytesIO()
+    frame.write_parquet(buffer)
+    return buffer.getvalue()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        loopback, url = self.server.loopback, urlsplit(self.path)
+        request = Request(url.path, dict(parse_qsl(url.query)), self.headers["Authorization"])
+        loopback.requests.append(request)
+        try:
+            script = loopback.faults.popleft()
+        except IndexError:
+            script = loopback.outage or Reply()
+        if loopback.closing.wait(script.delay_seconds) or script.hangs_up:
+            return
+        reply = script if script.status else loopback.true_reply(request)
+        try:
+            self.send_response(reply.status)
+            for name, value in {**reply.headers, "Content-Length": str(len(reply.body))}.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(reply.body[: len(reply.body) // 2] if script.is_cut_short else reply.body)
+        except ConnectionError:
+            pass  # The client gave up waiting.
+
+    def log_message(self, *_):
+        pass
