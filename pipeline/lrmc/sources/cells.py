@@ -18,13 +18,13 @@ FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "x", "✓", "wahr", 
 FLAGS |= dict.fromkeys(["false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso"], False)
 INT32_MAX = 2**31 - 1
 
-_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
+INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 
 
 def tidy(text: str) -> str:
     """Text without stray spacing and control characters, its accents composed."""
     if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+        text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
     return " ".join(text.split())
 
 

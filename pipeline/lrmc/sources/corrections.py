@@ -25,7 +25,7 @@ _SITES = {word: site == "neutral" for word, site in SITE_WORDS.items() if site !
 
 def read_corrections(path: str | Path) -> pl.DataFrame:
     """The file's rows as `CORRECTIONS`, in which a null leaves the source's value alone."""
-    tables = [table for table in read_tables(Path(path), _is_header) if table.height]
+    tables = [table for table in read_tables(Path(path), _is_header) if table.columns]
     if len(tables) > 1:
         raise LrmcError(f"{path} has corrections on more than one sheet. Put them on one.")
     return _corrections(tables[0]) if tables else CORRECTIONS.to_frame()

@@ -10,7 +10,6 @@ from lrmc.sources.aliases import Layout, locate
 from lrmc.sources.table import Table
 
 HEADER_SEARCH_ROWS = 50
-MAX_COLUMNS = 1_000
 IsHeader = Callable[[Layout], bool]
 
 _FOOTER = re.compile(r"(grand )?totals?:?|```", re.IGNORECASE)

@@ -6,6 +6,7 @@ from collections import defaultdict
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from lrmc.errors import LrmcError
 from lrmc.sources import cells
@@ -105,7 +106,7 @@ def with_game_ids(games: pl.DataFrame) -> pl.DataFrame:
     if not games["game_id"].has_nulls():
         return games
     parts = ["season", "week", "kickoff", "home_team_id", "away_team_id"]
-    state = np.zeros(games.height, dtype=np.uint64)
+    state: NDArray[np.uint64] = np.zeros(games.height, dtype=np.uint64)
     for part in parts:
         state = _mix(state, games[part])
     fixtures = games.select("home_points", "away_points", "neutral_site", fixture=pl.Series(state))
@@ -117,11 +118,13 @@ def with_game_ids(games: pl.DataFrame) -> pl.DataFrame:
     return games.with_columns(pl.col("game_id").fill_null(pl.Series(made_up)))
 
 
-def _mix(state: np.ndarray, part: pl.Series) -> np.ndarray:
+def _mix(state: NDArray[np.uint64], part: pl.Series) -> NDArray[np.uint64]:
     """SplitMix64, because polars' own hash changes between versions."""
-    state = state + part.cast(pl.Int64).fill_null(-1).to_numpy().view(np.uint64)
+    bits: NDArray[np.uint64] = part.cast(pl.Int64).fill_null(-1).to_numpy().view(np.uint64)
+    state = state + bits
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-        state = (state ^ (state >> np.uint64(shift))) * np.uint64(factor)
+        state ^= state >> np.uint64(shift)
+        state *= np.uint64(factor)
     return state
 
 

@@ -119,7 +119,7 @@ def _parse(name: str, files: list[Path]) -> pl.DataFrame:
 
 
 def _only_season(file: Path) -> int | None:
-    """The year of a `games_YYYY.json`, if a scan of its bytes, far quicker than a parse, bears the name out."""
+    """The year of a `games_YYYY.json`, if a quick scan of its bytes bears the name out."""
     if not (match := _SAVED_REPLY.fullmatch(file.name)):
         return None
     stated = set(re.findall(rb'"season"\s*:\s*([^\s,}]*)', read_bytes(file)))

@@ -8,7 +8,7 @@ import polars as pl
 
 from lrmc.errors import LrmcError
 from lrmc.sources import cells, ids
-from lrmc.sources.aliases import SIDES, Layout
+from lrmc.sources.aliases import SIDES, Layout, fold
 from lrmc.sources.dates import kickoffs
 from lrmc.sources.schemas import RAW_GAMES
 from lrmc.sources.seasons import seasons_of_dates, year_in_name
@@ -18,10 +18,14 @@ from lrmc.sources.table import Table, listed
 REQUIRED = ("home_team", "away_team", "home_points", "away_points")
 UNDECIDED_TEAM = "TBD"
 SEASON_TYPES = {
-    **dict.fromkeys(["reg", "regular season", "regular-season", "regular_season"], "regular"),
-    **dict.fromkeys(["post", "post season", "post-season", "playoff", "playoffs", "bowl"], "postseason"),
-    **dict.fromkeys(["pre", "pre season", "pre-season"], "preseason"),
+    **dict.fromkeys(["regular", "reg", "regularseason"], "regular"),
+    **dict.fromkeys(["postseason", "post", "playoff", "playoffs", "bowl"], "postseason"),
+    **dict.fromkeys(["preseason", "pre"], "preseason"),
 }
+# Only regular and postseason games are rated, so a word outside this list would lose its games unseen.
+KNOWN_SEASON_TYPES = frozenset(
+    [*SEASON_TYPES.values(), "spring_regular", "spring_postseason", "allstar", "offseason", "exhibition"]
+)
 
 _CALLED_OFF = "cancel|postpon|abandon|no.contest|^ppd$"
 _UNFINISHED = "sched|progress|live|halftime|end.period|delay|suspend|upcoming"
@@ -36,6 +40,8 @@ def is_games_header(layout: Layout) -> bool:
 
 def raw_games(name: str, tables: Sequence[Table], *, is_feed: bool = False) -> pl.DataFrame:
     """The games of all the tables. A feed's rows cannot be edited, so they are refused less readily."""
+    for table in tables:
+        _require_teams_and_scores(table)
     parts = [(table, _games(table, is_feed)) for table in tables if table.height]
     if not parts:
         return RAW_GAMES.to_frame()
@@ -65,6 +71,16 @@ def refuse_mixed_team_ids(parts: Sequence[tuple[str, pl.DataFrame]]) -> None:
         )
 
 
+def _require_teams_and_scores(table: Table) -> None:
+    layout = table.layout()
+    if (table.columns or table.height) and not is_games_header(layout):
+        missing = ", ".join(field for field in REQUIRED if not layout.has(field))
+        raise LrmcError(
+            f"{table.name} needs columns for two teams and two scores, and has none for {missing}. "
+            f"Its columns include {listed(table.headers)}."
+        )
+
+
 def _week(cell: str) -> int | None:
     return cells.whole_number(re.sub(r"(?i)^(week|wk)\.? ?", "", cell))
 
@@ -83,7 +99,7 @@ def _label(cell: str) -> str:
 
 
 def _season_type(cell: str) -> str:
-    return SEASON_TYPES.get(cell.lower(), _label(cell).lower())
+    return SEASON_TYPES.get(fold(cell), _label(cell).lower())
 
 
 def _team(cell: str) -> str:
@@ -114,12 +130,6 @@ _READERS: dict[str, Callable[[Table, pl.Series], pl.Series]] = {
 def _games(table: Table, is_feed: bool) -> pl.DataFrame:
     """One table's games. Game ids, and seasons that follow from `season_date`, may still be null."""
     layout = table.layout()
-    if not is_games_header(layout):
-        missing = ", ".join(field for field in REQUIRED if not layout.has(field))
-        raise LrmcError(
-            f"{table.name} needs columns for two teams and two scores, and has none for {missing}. "
-            f"Its columns include {listed(table.headers)}."
-        )
     table = _without_repeated_headers(table, layout)
     fields = {
         field: reader(table, table.columns[position])
@@ -133,7 +143,7 @@ def _games(table: Table, is_feed: bool) -> pl.DataFrame:
     _fill_teams(table, fields, is_feed)
     _fill_season(table, fields)
     _refuse_impossible_games(table, layout, fields)
-    fields["season_type"] = _filled(fields["season_type"], "regular")
+    _fill_season_type(table, fields, is_feed)
     fields["neutral_site"], swapped = neutral_and_swapped(table, layout)
     if swapped.any():
         _swap_sides(fields, swapped)
@@ -201,6 +211,16 @@ def _fill_season(table: Table, fields: Fields) -> None:
                 dates.is_null(), "with no date, its season is unknown. Add a date or a season column."
             )
         fields["season_date"] = _filled(dates, dates.min())
+
+
+def _fill_season_type(table: Table, fields: Fields, is_feed: bool) -> None:
+    types = fields["season_type"] = _filled(fields["season_type"], "regular")
+    if not is_feed and (unknown := set(types.unique()) - KNOWN_SEASON_TYPES):
+        table.refuse(
+            types.is_in(list(unknown)),
+            "the season type {!r} is unknown. Write regular or postseason, or exhibition to leave it out.",
+            types,
+        )
 
 
 def _refuse_impossible_games(table: Table, layout: Layout, fields: Fields) -> None:

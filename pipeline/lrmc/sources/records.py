@@ -2,6 +2,7 @@
 
 import io
 import json
+from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
@@ -35,27 +36,27 @@ def json_table(name: str, data: bytes) -> Table:
             document = lists[0]
     if not isinstance(document, list):
         raise LrmcError(f"{name} should be a list with one object for each game, but is {quoted(document)}.")
-    return _objects_table(name, document)
+    check_rows(name, len(document))
+    return _objects_table(numbered(name, [], len(document)), document)
 
 
 def json_lines_table(name: str, data: bytes) -> Table:
     check_rows(name, data.count(b"\n"))
-    lines = enumerate(data.splitlines(), start=1)
-    objects = [parse_json(f"{name}, row {number}", line) if line.strip() else {} for number, line in lines]
-    return _objects_table(name, objects)
+    lines = {number: line for number, line in enumerate(data.splitlines(), start=1) if line.strip()}
+    objects = [parse_json(f"{name}, row {number}", line) for number, line in lines.items()]
+    return _objects_table(Table(name, [], pl.Series(list(lines))), objects)
 
 
-def _objects_table(name: str, objects: list[Any]) -> Table:
-    check_rows(name, len(objects))
-    for number, item in enumerate(objects, start=1):
+def _objects_table(rows: Table, objects: list[Any]) -> Table:
+    """`rows`, which has only its name and row numbers so far, with the objects' keys as columns."""
+    for index, item in enumerate(objects):
         if not isinstance(item, dict):
-            raise LrmcError(f"{name}, row {number}: expected an object, but found {quoted(item)}.")
+            raise rows.error(index, f"expected an object, but found {quoted(item)}.")
     keys = list(dict.fromkeys(chain.from_iterable(objects)))
     # Unused keys only matter to the message that lists the columns when none is known.
     used = [key for key in keys if may_be_used(key)] or keys[:12]
-    columns = [_column(name, key, [item.get(key) for item in objects]) for key in used]
-    table = numbered(name, columns, len(objects))
-    return table if all(objects) else table.without(pl.Series([not item for item in objects]))
+    columns = [_column(rows.name, key, [item.get(key) for item in objects]) for key in used]
+    return replace(rows, columns=columns)
 
 
 def _column(name: str, header: str, values: list[Any]) -> pl.Series:

@@ -10,6 +10,8 @@ from lrmc.sources.aliases import Layout, locate
 
 MAX_ROWS = 1_000_000
 MAX_BYTES = 500_000_000
+MAX_COLUMNS = 1_000
+MAX_CELLS = 50_000_000
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ import polars as pl
 from clevercsv import Detector
 
 from lrmc.errors import LrmcError
-from lrmc.sources.grid import MAX_COLUMNS, IsHeader, grid_table
+from lrmc.sources.cells import INVISIBLE
+from lrmc.sources.grid import IsHeader, grid_table
 from lrmc.sources.massey import is_massey, massey_table
-from lrmc.sources.table import Table, check_rows
+from lrmc.sources.table import MAX_CELLS, MAX_COLUMNS, Table, check_rows
 
 # A few accented names are too little to tell one legacy code page from another, so only one is offered.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -21,7 +22,7 @@ SAMPLE_CHARACTERS = 8_000
 
 def text_table(name: str, data: bytes, is_header: IsHeader) -> Table:
     check_rows(name, max(data.count(b"\n"), data.count(b"\r")) - 1)
-    text = _decode(name, data)
+    text = INVISIBLE.sub("", _decode(name, data))
     sample = text[:SAMPLE_CHARACTERS]
     if is_massey(sample):
         return massey_table(name, text)
@@ -54,7 +55,10 @@ def _split(name: str, text: str, delimiter: str) -> list[list[str]]:
         rows.extend(reader)
     except csv.Error as error:
         raise LrmcError(f"{name}, row {len(rows) + 1}: a quote is unclosed or misplaced ({error}).") from None
-    if max(map(len, rows), default=0) > MAX_COLUMNS:
+    width = max(map(len, rows), default=0)
+    if width * len(rows) > MAX_CELLS:
+        raise LrmcError(f"{name} has more than {MAX_CELLS:,} cells, which is the limit.")
+    if width > MAX_COLUMNS:
         raise LrmcError(f"{name} has more than {MAX_COLUMNS:,} columns, which is the limit.")
     return rows
 

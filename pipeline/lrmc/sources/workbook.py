@@ -11,9 +11,7 @@ import polars as pl
 from lrmc.errors import LrmcError
 from lrmc.sources.aliases import locate
 from lrmc.sources.grid import IsHeader, grid_table
-from lrmc.sources.table import Table, check_bytes, check_rows, quoted
-
-MAX_CELLS = 50_000_000
+from lrmc.sources.table import MAX_CELLS, Table, check_bytes, check_rows, quoted
 
 _EXTENT = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"')
 _DAMAGE = (
