@@ -49,7 +49,7 @@ def rate(
     if year not in seasons:
         raise LrmcError("None of the season's games counts: all are cancelled, exhibitions or not FBS.")
     rule = _fit(seasons, year, len(available) == 1, method, slope, home_edge)
-    log.info("Method %s: %s", method, rule)
+    log.info("lrmc_rating by %s: %s.", method, ", ".join(f"{k} {v:.6g}" for k, v in vars(rule).items() if v))
     return rate_week(seasons, year, seasons[year].last_week, rule, METHODS[method].non_fbs)
 
 

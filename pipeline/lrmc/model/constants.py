@@ -20,6 +20,7 @@ class Constants:
     default_home_edge: float = 2.5  # with no earlier season
     unknown_sd: float = 13.0  # the spread of FBS teams: all that is known with no earlier season
     non_fbs_sd: float = 10.0
+    line_sd: float = 15.5  # the error assumed of a betting line, to give it a win probability
 
     # What a game says.
     margin_share: float = 0.96  # a point of margin is credited as this much

@@ -104,9 +104,9 @@ def _with_fbs_side(raw: pl.DataFrame) -> pl.DataFrame:
     )
     said = pl.col("said").any()
     is_fbs = sides.select(said.over("season", "team") | ~said.over("season")).to_series()
-    return games.with_columns(
-        home_is_fbs=is_fbs[: games.height], away_is_fbs=is_fbs[games.height :]
-    ).filter(pl.col("home_is_fbs") | pl.col("away_is_fbs"))
+    return games.with_columns(home_is_fbs=is_fbs[: games.height], away_is_fbs=is_fbs[games.height :]).filter(
+        pl.col("home_is_fbs") | pl.col("away_is_fbs")
+    )
 
 
 def _judge(games: pl.DataFrame) -> pl.DataFrame:

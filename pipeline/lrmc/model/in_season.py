@@ -1,5 +1,6 @@
 """`rating`: the chain for use in season, with a prior, every game, and older games fading."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,10 +8,11 @@ import polars as pl
 
 from lrmc.model.anchored import anchored_chain, points
 from lrmc.model.chain import Chain
-from lrmc.model.constants import TUNED, Constants
+from lrmc.model.constants import TUNED, WINDOW, Constants
 from lrmc.model.numerics import Floats, logistic, totals
 from lrmc.model.params import margin_home_edge, margin_scale
-from lrmc.model.season import Season
+from lrmc.model.priors import priors
+from lrmc.model.season import Season, seasons_before
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Strengths:
     sd: Floats
     home_edge: float
     game_sd: float
+    average_team_rating: float
 
     def win_probability(self, margin: Floats, rating_variance: Floats, c: Constants = TUNED) -> Floats:
         return logistic(c.sharpness * margin / np.sqrt(self.game_sd**2 + rating_variance))
@@ -30,8 +33,14 @@ class InSeason:
     """One season's in-season chains. Whatever it says of a week uses no later game."""
 
     def __init__(
-        self, season: Season, history: list[Season], priors: pl.DataFrame, c: Constants = TUNED
+        self,
+        season: Season,
+        priors: pl.DataFrame,
+        home_edge: float,
+        scale: float | None,
+        c: Constants = TUNED,
     ) -> None:
+        """`home_edge` and `scale` are the window's. With no scale, the season's own margins give one."""
         self.season, self.c = season, c
         self.prior, self._prior_games, self._prior_precision = (
             priors[name].to_numpy() for name in ("prior", "prior_games", "prior_precision")
@@ -40,9 +49,19 @@ class InSeason:
         games = np.bincount(sides.week * season.size + sides.home, minlength=weeks * season.size)
         self._games_played = games.reshape(weeks, -1).cumsum(axis=0)
         self._weeks_played = (games > 0).reshape(weeks, -1).cumsum(axis=0)
-        self.scale = self._scales(margin_scale(season, history))
-        self.home_edge = self._home_edges(margin_home_edge(history))
+        self.scale = self._own_scales() if scale is None else np.full(weeks, scale)
+        self.home_edge = self._home_edges(home_edge * self.scale if scale is None else home_edge)
         self.slope = c.slope / self.scale
+
+    @classmethod
+    def from_games(
+        cls, seasons: dict[int, Season], years: Iterable[int], c: Constants = TUNED
+    ) -> dict[int, "InSeason"]:
+        models = {}
+        for year, its_priors in priors(seasons, years, c).items():
+            window = seasons[year], seasons_before(seasons, year, WINDOW)
+            models[year] = cls(seasons[year], its_priors, margin_home_edge(*window), margin_scale(*window), c)
+        return models
 
     def chain(self, week: int) -> Chain:
         c, games = self.c, self.season.results[self.season.results.week <= week]
@@ -59,25 +78,22 @@ class InSeason:
 
     def strengths(self, week: int, chain: Chain | None = None) -> Strengths:
         """Solve the week's chain, which the caller may have kept."""
-        rating, _ = points(self.season, chain or self.chain(week), self.slope[week])
+        rating, average = points(self.season, chain or self.chain(week), self.slope[week])
         precision = self._prior_precision + self._games_played[week] / self.c.evidence_sd**2
-        scale = self.scale[week]
-        return Strengths(rating, scale / np.sqrt(precision), self.home_edge[week], scale * self.c.game_sd)
+        sd, game_sd = self.scale[week] / np.sqrt(precision), self.scale[week] * self.c.game_sd
+        return Strengths(rating, sd, self.home_edge[week], game_sd, average)
 
     def _through_each_week(self, values: Floats) -> Floats:
         return totals(self.season.results.week, values, self.season.last_week + 1).cumsum()
 
-    def _scales(self, from_window: float | None) -> Floats:
-        if from_window is not None:
-            return np.full(self.season.last_week + 1, from_window)
+    def _own_scales(self) -> Floats:
         margin = self.season.results.margin
         squares, games = self._through_each_week(margin**2), self._through_each_week(np.ones(len(margin)))
         return np.where(squares > 0, np.sqrt(squares / games.clip(1)) / self.c.margin_rms, 1)
 
-    def _home_edges(self, from_window: float | None) -> Floats:
+    def _home_edges(self, start: Floats | float) -> Floats:
         """The window's edge, drawn toward how far this season's home teams have beaten their priors."""
         games, is_fbs = self.season.results, self.season.is_fbs
-        start = self.c.default_home_edge * self.scale if from_window is None else from_window
         counts = 1.0 * (games.at_home & is_fbs[games.home] & is_fbs[games.away])
         excess = counts * (games.margin - self.prior[games.home] + self.prior[games.away])
         inertia = self.c.home_edge_inertia

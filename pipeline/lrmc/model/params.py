@@ -21,11 +21,11 @@ def margin_scale(season: Season, history: list[Season]) -> float | None:
     return float(np.sqrt(np.mean(margins**2)) / TUNED.margin_rms) if margins.any() else None
 
 
-def margin_home_edge(history: list[Season]) -> float | None:
-    home_games = [season.fbs_results.at_home.sum() for season in history]
+def margin_home_edge(season: Season, history: list[Season]) -> float:
+    home_games = [earlier.fbs_results.at_home.sum() for earlier in history]
     if not sum(home_games):
-        return None
-    return float(np.average([season.home_edge for season in history], weights=home_games))
+        return TUNED.default_home_edge * (margin_scale(season, history) or 1)
+    return float(np.average([earlier.home_edge for earlier in history], weights=home_games))
 
 
 def logit_params(season: Season, history: list[Season], training: pl.DataFrame) -> pl.DataFrame:
@@ -34,14 +34,14 @@ def logit_params(season: Season, history: list[Season], training: pl.DataFrame) 
         fit = fit_training_games(training)
     except CannotFitError:
         fit, training = POST_FIT, training.clear()
-    home_edge = margin_home_edge(history)
     return pl.DataFrame(
         {
             "season": season.year,
             "slope": fit.slope,
             "intercept": fit.intercept,
             "home_edge": fit.home_edge,
-            "margin_home_edge": TUNED.default_home_edge if home_edge is None else home_edge,
+            "margin_home_edge": margin_home_edge(season, history),
+            "margin_scale": pl.Series([margin_scale(season, history)], dtype=pl.Float64),
             "first_season_fitted": pl.Series([training["season"].min()], dtype=pl.Int32),
             "last_season_fitted": pl.Series([training["season"].max()], dtype=pl.Int32),
             "games_fitted": fit.games,

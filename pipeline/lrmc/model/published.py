@@ -19,7 +19,7 @@ def published_chain(season: Season, week: int, rule: Rule, non_fbs: str = "ignor
     return build_chain(season.team_ids, games.home, games.away, rule.r(games), np.ones(len(games)))
 
 
-def published_ratings(season: Season, chain: Chain | None) -> tuple[Floats, Floats]:
+def lrmc_ratings(season: Season, chain: Chain | None) -> tuple[Floats, Floats]:
     """Each team's `lrmc_rating` and schedule group; NaN for a team with no game in the chain."""
     rating, group = np.full((2, season.size), np.nan)
     if chain is not None and len(chain.team_ids):
@@ -29,3 +29,13 @@ def published_ratings(season: Season, chain: Chain | None) -> tuple[Floats, Floa
         rated = rating[teams[season.is_fbs[teams]]]
         rating *= len(rated) * (len(rated) + 1) / 2 / rated.sum()
     return rating, group
+
+
+def log_strengths(season: Season, chain: Chain) -> Floats:
+    """The steady state per game played, as a logarithm about 0, which a regression can turn into points."""
+    strengths = np.zeros(season.size)
+    if len(chain.team_ids):
+        teams = np.searchsorted(season.team_ids, chain.team_ids)
+        level = np.log(steady_state(chain)[0] / chain.row_weight)
+        strengths[teams] = level - level[season.is_fbs[teams]].mean()
+    return strengths

@@ -6,14 +6,12 @@ import numpy as np
 import polars as pl
 
 from lrmc.model.chain import Chain
-from lrmc.model.constants import WINDOW
 from lrmc.model.in_season import InSeason, Strengths
 from lrmc.model.methods import Rule
 from lrmc.model.numerics import Floats
-from lrmc.model.priors import priors
-from lrmc.model.published import published_chain, published_ratings
+from lrmc.model.published import lrmc_ratings, published_chain
 from lrmc.model.resume import resume
-from lrmc.model.season import Season, seasons_before
+from lrmc.model.season import Season
 
 RATING_COLUMNS = [
     *("season", "week", "team_id", "team", "conference", "wins", "losses", "ties"),
@@ -46,12 +44,47 @@ def weekly_ratings(
     return table[np.lexsort([columns[name].to_numpy() for name in ("rank", "week")])]
 
 
+def non_fbs_ratings(season: Season, strengths: Mapping[int, Strengths]) -> pl.DataFrame:
+    others = np.flatnonzero(~season.is_fbs)
+    teams = season.teams[np.tile(others, len(strengths))]
+    return pl.DataFrame(
+        {
+            "season": np.full(teams.height, season.year),
+            "week": np.repeat(list(strengths), len(others)),
+            "team_id": teams["team_id"],
+            "team": teams["team"],
+            "rating": np.concatenate([week.rating[others] for week in strengths.values()]),
+            "rating_sd": np.concatenate([week.sd[others] for week in strengths.values()]),
+        }
+    )
+
+
+def rated_weeks(model: InSeason, strengths: Mapping[int, Strengths]) -> pl.DataFrame:
+    season, weeks = model.season, list(strengths)
+    kickoffs = season.games["kickoff"].filter(season.is_played).cum_max().forward_fill()
+    counted = np.searchsorted(season.results.week, weeks, side="right")
+    return pl.DataFrame(
+        {
+            "season": season.year,
+            "week": weeks,
+            "games_through": kickoffs.gather(pl.Series(counted - 1).replace(-1, None)),
+            "home_edge": model.home_edge[weeks],
+            "game_sd": [week.game_sd for week in strengths.values()],
+            "average_team_rating": [week.average_team_rating for week in strengths.values()],
+            "slope": model.slope[weeks],
+            "margin_share": model.c.margin_share,
+            "win_bonus": model.c.win_bonus * model.scale[weeks],
+            "decay": model.c.decay,
+        }
+    )
+
+
 def rate_week(
     seasons: dict[int, Season], year: int, week: int, rule: Rule, non_fbs: str = "ignored"
 ) -> pl.DataFrame:
     """One week's table, straight from the games."""
     season = seasons[year]
-    model = InSeason(season, seasons_before(seasons, year, WINDOW), priors(seasons, [year])[year])
+    model = InSeason.from_games(seasons, [year])[year]
     strengths = {each: model.strengths(each) for each in {max(week - 1, 0), week}}
     return weekly_ratings(season, strengths, {week: published_chain(season, week, rule, non_fbs)})
 
@@ -59,7 +92,7 @@ def rate_week(
 def _week(
     season: Season, week: int, strengths: Mapping[int, Strengths], chain: Chain | None
 ) -> dict[str, Floats]:
-    lrmc_rating, group = published_ratings(season, chain)
+    lrmc_rating, group = lrmc_ratings(season, chain)
     now = strengths[week]
     everyone = {
         "season": np.full(season.size, float(season.year)),

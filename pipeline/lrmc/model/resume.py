@@ -4,13 +4,9 @@ import numpy as np
 
 from lrmc.model.in_season import Strengths
 from lrmc.model.numerics import Floats, Ints, totals
-from lrmc.model.season import Season
+from lrmc.model.season import Results, Season
 
 TOP_TEAMS = 25
-
-
-def typical_top_rating(season: Season, strengths: Strengths) -> float:
-    return float(np.sort(strengths.rating[season.is_fbs])[-TOP_TEAMS:].mean())
 
 
 def resume(season: Season, week: int, strengths: Strengths) -> dict[str, Floats]:
@@ -19,16 +15,15 @@ def resume(season: Season, week: int, strengths: Strengths) -> dict[str, Floats]
     sides = games.both_ways()
     team, opponent = sides.home, sides.away
     wins, losses, ties = (
-        totals(team, outcome, season.size) for outcome in (sides.margin > 0, sides.margin < 0, sides.margin == 0)
+        totals(team, outcome, season.size)
+        for outcome in (sides.margin > 0, sides.margin < 0, sides.margin == 0)
     )
 
     # Title games and bowls are earned, so in an earlier week they were not on the schedule yet.
     ahead = season.schedule[season.is_to_come(week) & season.is_regular & ~season.is_title_game].both_ways()
-    top_margin = typical_top_rating(season, strengths) - strengths.rating[opponent]
-    top_wins = strengths.win_probability(
-        top_margin + strengths.home_edge * games.site, strengths.sd[opponent] ** 2
-    )
-    matched = _chance_of_at_most(np.floor(losses + ties / 2), team, 1 - top_wins)
+    whole_losses = (losses + ties / 2).astype(np.int64)
+    at_most = top_team_losses(season, games, strengths, whole_losses.max())
+    matched = at_most[whole_losses, np.arange(season.size)]
     return {
         "wins": wins,
         "losses": losses,
@@ -39,23 +34,33 @@ def resume(season: Season, week: int, strengths: Strengths) -> dict[str, Floats]
     }
 
 
-def _mean_by_team(team: Ints, values: Floats, size: int) -> Floats:
-    games = np.bincount(team, minlength=size)
-    return np.divide(totals(team, values, size), games, out=np.full(size, np.nan), where=games > 0)
+def top_team_loss_chance(
+    season: Season, strengths: Strengths, opponent: Ints, site: Floats | float
+) -> Floats:
+    """The chance that a team of the top 25's mean rating loses to each opponent."""
+    top_rating = np.sort(strengths.rating[season.is_fbs])[-TOP_TEAMS:].mean()
+    margin = top_rating - strengths.rating[opponent] + strengths.home_edge * site
+    return strengths.win_probability(-margin, strengths.sd[opponent] ** 2)
 
 
-def _chance_of_at_most(losses: Floats, team: Ints, loss_chance: Floats) -> Floats:
-    """For each team, the chance of no more than `losses`, given each game's own chance of a loss."""
-    order = np.argsort(team, kind="stable")
-    team = team[order]
+def top_team_losses(season: Season, games: Results, strengths: Strengths, most: int) -> Floats:
+    """At [k, team], the chance that such a team loses at most k of that team's games."""
+    sides = games.both_ways()
+    order = np.argsort(sides.home, kind="stable")
+    team = sides.home[order]
     game_number = np.arange(len(team)) - np.searchsorted(team, team)
-    chances = np.zeros((game_number.max(initial=0) + 1, len(losses)))
-    chances[game_number, team] = loss_chance[order]
+    chances = np.zeros((game_number.max(initial=0) + 1, season.size))
+    chances[game_number, team] = top_team_loss_chance(season, strengths, sides.away, games.site)[order]
 
-    exactly = np.zeros((int(losses.max()) + 1, len(losses)))
+    exactly = np.zeros((most + 1, season.size))
     exactly[0] = 1
     for chance in chances:
         lost = exactly * chance
         exactly -= lost
         exactly[1:] += lost[:-1]
-    return exactly.cumsum(axis=0)[losses.astype(np.int64), np.arange(len(losses))].clip(0, 1)
+    return exactly.cumsum(axis=0).clip(0, 1)
+
+
+def _mean_by_team(team: Ints, values: Floats, size: int) -> Floats:
+    games = np.bincount(team, minlength=size)
+    return np.divide(totals(team, values, size), games, out=np.full(size, np.nan), where=games > 0)

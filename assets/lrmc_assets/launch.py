@@ -1,0 +1,133 @@
+"""Starting Dagster for the command line. Runs and the UI share one instance, beside the working file."""
+
+import os
+import sqlite3
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NoReturn
+
+import dagster as dg
+from filelock import FileLock
+from sqlalchemy.exc import DatabaseError
+
+from lrmc.errors import LrmcError
+from lrmc.settings import Settings
+from lrmc.warehouse.files import explaining_disk_errors
+from lrmc.warehouse.reading import work_folder
+from lrmc_assets.assets import ASSETS
+from lrmc_assets.build import build_definitions
+from lrmc_assets.schedules import load_config, rate_seasons
+
+INSTANCE_SETTINGS = """\
+telemetry:
+  enabled: false
+python_logs:
+  managed_python_loggers: [lrmc]
+"""
+
+
+def open_instance(db: Path) -> dg.DagsterInstance:
+    """The user's own DAGSTER_HOME is left alone: its settings, telemetry included, are not ours."""
+    home = work_folder(db) / "dagster"
+    home.mkdir(parents=True, exist_ok=True)
+    # Two first runs at once would both create Dagster's tables.
+    with FileLock(home / "setup.lock"):
+        settings = home / "dagster.yaml"
+        if not settings.exists() or not settings.stat().st_size:
+            settings.write_text(INSTANCE_SETTINGS, encoding="utf-8")
+        instance = dg.DagsterInstance.from_config(str(home))
+        instance.get_runs_count()
+        instance.all_asset_keys()
+    return instance
+
+
+def run_job(
+    settings: Settings,
+    seasons: list[int],
+    report: Callable[[str, float], None],
+    *,
+    reload: bool = False,
+    allow_shrink: bool = False,
+    is_simulated: bool = False,
+) -> None:
+    """Run the whole job in this process. `report` hears what is running, and the share of assets done."""
+    started: set[str] = set()
+
+    def progress(doing: str) -> None:
+        started.add(doing.split()[0])
+        report(doing, (len(started) - 1) / len(ASSETS))
+
+    job = build_definitions(settings, is_simulated=is_simulated, progress=progress).resolve_job_def(
+        rate_seasons.name
+    )
+    result = execute(job, settings.db, seasons, load_config(reload, allow_shrink).to_config_dict())
+    if not result.success:
+        raise LrmcError(_cause(result))
+
+
+def execute(
+    job: dg.JobDefinition, db: Path, seasons: list[int], config: dict[str, object]
+) -> dg.ExecuteInProcessResult:
+    with explaining_disk_errors(db), explaining_history_errors(db), open_instance(db) as instance:
+        return job.execute_in_process(
+            run_config={**config, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
+            instance=instance,
+            raise_on_error=False,
+            tags={
+                "dagster/asset_partition_range_start": str(seasons[0]),
+                "dagster/asset_partition_range_end": str(seasons[-1]),
+            },
+        )
+
+
+@contextmanager
+def explaining_history_errors(db: Path) -> Iterator[None]:
+    try:
+        yield
+    except (DatabaseError, sqlite3.Error) as error:
+        raise LrmcError(
+            f"Dagster cannot record the run in {work_folder(db) / 'dagster'}: {getattr(error, 'orig', error)}. "
+            "Check permissions and free space. That folder holds only run history, and may be deleted."
+        ) from None
+
+
+def serve(settings: Settings, port: int) -> NoReturn:
+    """Become Dagster's web server and daemon, on loopback. They read our settings from the environment."""
+    with (
+        explaining_disk_errors(settings.db),
+        explaining_history_errors(settings.db),
+        open_instance(settings.db) as instance,
+    ):
+        home = instance.root_directory
+    given = settings.model_dump(include={"db", "source", "corrections", "site"}, exclude_none=True)
+    environment = {
+        **os.environ,
+        "DAGSTER_HOME": home,
+        **{f"LRMC_{k.upper()}": str(v) for k, v in given.items()},
+    }
+    command = [
+        "dagster",
+        "dev",
+        "--module-name",
+        "lrmc_assets.definitions",
+        "--host",
+        "127.0.0.1",
+        "--port",
+        str(port),
+    ]
+    os.execve(sys.executable, [sys.executable, "-m", *command], environment)
+
+
+def _cause(result: dg.ExecuteInProcessResult) -> str:
+    for check in result.get_asset_check_evaluations():
+        if not check.passed and check.severity == dg.AssetCheckSeverity.ERROR:
+            return str(check.description)
+    for event in result.get_step_failure_events():
+        failure = event.step_failure_data
+        if failure.user_failure_data:
+            return str(failure.user_failure_data.description)
+        cause = failure.error and (failure.error.cause or failure.error)
+        return f"{event.step_key} failed: {cause.message.strip() if cause else 'unknown'} (`lrmc ui` has the details)"
+    return "The run was stopped before it finished."

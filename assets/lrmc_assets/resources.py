@@ -1,0 +1,90 @@
+"""The warehouse and the source of games, as resources."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Self, TypeAlias
+
+import dagster as dg
+from pydantic import Field, PrivateAttr
+
+from lrmc.errors import LrmcError, TransientError
+from lrmc.settings import load_settings
+from lrmc.sources import Source
+from lrmc.sources.simulated import SimulatedLeague
+from lrmc.warehouse.failures import record_failure
+from lrmc.warehouse.working import Warehouse, open_warehouse
+
+# How often a run's steps try again after a passing failure. The schedule sets it; a person gets the error at once.
+RETRIES_TAG = "lrmc/retries"
+
+Progress: TypeAlias = Callable[[str], None]
+
+
+class WarehouseResource(dg.ConfigurableResource):  # type: ignore[type-arg]
+    """The working DuckDB file. The first step to use it takes the lock, and holds it until the run ends."""
+
+    db: str = Field(description="The published file; the working file is in a folder beside it.")
+    is_simulated: bool = Field(description="Whether the run's games are the demo's.")
+    run_wait_seconds: float = Field(description="How long to wait for another run.")
+    writer_wait_seconds: float = Field(
+        description="How long to wait for a client that is writing to the file."
+    )
+    retry_seconds: float = Field(description="The wait before the first retry; each later one doubles it.")
+
+    _stack: ExitStack = PrivateAttr(default_factory=ExitStack)
+    _warehouse: Warehouse | None = PrivateAttr(default=None)
+
+    @contextmanager
+    def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
+        try:
+            yield self
+        finally:
+            self._close()
+
+    @contextmanager
+    def step(self, context: dg.OpExecutionContext) -> Iterator[Warehouse]:
+        """The open warehouse, with our errors turned into Dagster's failures and retries."""
+        try:
+            self._warehouse = self._warehouse or self._stack.enter_context(
+                open_warehouse(
+                    Path(self.db),
+                    is_simulated=self.is_simulated,
+                    run_wait_seconds=self.run_wait_seconds,
+                    writer_wait_seconds=self.writer_wait_seconds,
+                )
+            )
+            yield self._warehouse
+        except Exception as error:
+            # Let other runs in during a wait, and leave no broken connection to the next step.
+            self._close()
+            record_failure(Path(self.db), str(error))
+            retries = int(context.run.tags.get(RETRIES_TAG, 0))
+            if isinstance(error, TransientError) and context.retry_number < retries:
+                raise dg.RetryRequested(retries, self.retry_seconds * 2**context.retry_number) from error
+            if isinstance(error, LrmcError):
+                raise dg.Failure(str(error), allow_retries=False) from None
+            raise
+
+    def _close(self) -> None:
+        self._warehouse = None
+        self._stack.close()
+
+
+class SourceResource(dg.ConfigurableResource):  # type: ignore[type-arg]
+    """Where games come from. The API key is read from CFBD_API_KEY when needed, so no run record holds it."""
+
+    source: str | None = Field(default=None, description="cfbd, sportsdataverse or a path.")
+    corrections: str | None = Field(
+        default=None, description="A file of games with their right scores or site."
+    )
+    is_simulated: bool = Field(default=False, description="Use the demo's league instead.")
+
+    _source: Source | None = PrivateAttr(default=None)
+
+    def open(self) -> Source:
+        if self._source is None:
+            self._source = (
+                SimulatedLeague() if self.is_simulated else load_settings(source=self.source).open_source()
+            )
+        return self._source

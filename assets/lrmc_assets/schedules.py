@@ -1,0 +1,34 @@
+"""The one job, and the schedule that runs it in season."""
+
+import dagster as dg
+
+from lrmc.clock import running_season
+from lrmc_assets.assets import ASSETS, LoadConfig
+from lrmc_assets.resources import RETRIES_TAG
+
+# Selected and executed on its own terms, so that it also fits inside a larger deployment.
+rate_seasons = dg.define_asset_job(
+    "rate_seasons",
+    selection=dg.AssetSelection.assets(ASSETS[0]).downstream(),
+    description="Load, rate, check and publish a range of seasons.",
+    executor_def=dg.in_process_executor,
+)
+
+
+def load_config(reload: bool, allow_shrink: bool = False) -> dg.RunConfig:
+    return dg.RunConfig(ops={"raw_games": LoadConfig(reload=reload, allow_shrink=allow_shrink)})
+
+
+@dg.schedule(
+    job=rate_seasons,
+    cron_schedule="0 8 * 1,8-12 0,2",
+    execution_timezone="America/New_York",
+    default_status=dg.DefaultScheduleStatus.RUNNING,
+)
+def weekly_refresh(context: dg.ScheduleEvaluationContext) -> dg.RunRequest:
+    """Reload the running season on Sunday and Tuesday mornings, from August through January."""
+    return dg.RunRequest(
+        partition_key=str(running_season(context.scheduled_execution_time)),
+        run_config=load_config(reload=True),
+        tags={RETRIES_TAG: "5"},
+    )

@@ -1,0 +1,6 @@
+# For `dagster dev` in this folder. `lrmc ui` and the commands keep the same settings beside the warehouse.
+# Runs need no queue limit: a file lock orders them, and unlike a queue it is freed when a run is killed.
+telemetry:
+  enabled: false
+python_logs:
+  managed_python_loggers: [lrmc]

@@ -1,0 +1,3 @@
+from lrmc.cli import main
+
+main()

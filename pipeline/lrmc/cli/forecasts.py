@@ -1,0 +1,150 @@
+"""The commands that look ahead: `predict`, `odds` and `whatif`."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from lrmc import wording
+from lrmc.cli.options import Db, Format, FormatOption, SeasonOption, Week
+from lrmc.cli.output import Layout, Row, published, say, show
+from lrmc.errors import LrmcError
+from lrmc.warehouse.lookup import rated_week
+from lrmc.warehouse.reading import DEFAULT_DB, query
+from lrmc.warehouse.schema import columns, read_sql
+
+Count = Annotated[
+    int | None, Option("-n", min=1, help="How many teams. By default 25, or all in CSV and JSON.")
+]
+
+_PICKS: Layout = {"Game": wording.matchup, "Prediction": wording.pick}
+_LINE: Layout = {"Line": lambda row: wording.favourite(row, "market_home_margin")}
+_SCORE: Layout = {
+    "Score": lambda row: None if row["home_points"] is None else f"{row['away_points']}-{row['home_points']}"
+}
+_ODDS: Layout = {
+    "Team": "team",
+    "Wins": lambda row: wording.fixed(row["expected_wins"]),
+    "80%": lambda row: f"{row['wins_low']}-{row['wins_high']}",
+    "Six wins": lambda row: wording.percent(row["bowl_eligible"]),
+    "Conference": lambda row: wording.percent(row["conference_title"]),
+    "Playoff": lambda row: wording.percent(row["playoff"]),
+    "Bye": lambda row: wording.percent(row["bye"]),
+    "Title": lambda row: wording.percent(row["national_title"]),
+}
+_MOVES: Layout = {
+    "Team": "team",
+    "Record": wording.record,
+    "Rank": "rank",
+    "Was": "previous_rank",
+    "Move": lambda row: wording.movement(row["places_gained"]),
+    "Rating": lambda row: wording.signed(row["rating"]),
+    "Change": lambda row: wording.signed(row["rating_change"], 2),
+}
+
+
+def predict(
+    teams: Annotated[list[str] | None, Argument(metavar="[HOME AWAY]", help="Any two teams.")] = None,
+    neutral: Annotated[bool, Option("--neutral", help="The two teams meet at a neutral site.")] = False,
+    season: SeasonOption = None,
+    week: Annotated[
+        int | None, Option(min=1, max=999, help="The week of the games. By default, the coming one.")
+    ] = None,
+    pickem: Annotated[Path | None, Option(help="Also write the pick'em contest's CSV to this file.")] = None,
+    db: Db = DEFAULT_DB,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Predict the coming week, or any matchup."""
+    if teams and (len(teams) != 2 or pickem):
+        raise LrmcError(
+            'Name two teams, home first, as in: lrmc predict Oregon "Ohio State". A matchup takes no --pickem.'
+        )
+    if neutral and not teams:
+        raise LrmcError("--neutral goes with two teams.")
+    with published(db) as connection:
+        latest = rated_week(connection, season, None)
+        if teams:
+            from lrmc.questions import predict_matchup
+
+            rated = latest if week is None else rated_week(connection, season, min(week - 1, latest["week"]))
+            game = predict_matchup(connection, rated["season"], rated["week"], teams[0], teams[1], neutral)
+            return show([game], form, _PICKS, f"From the ratings of {wording.week_title(rated)}")
+        games = query(connection, read_sql("week_forecasts"), season=latest["season"], week=week)
+        names = [column.name for column in columns(connection, "scorecard")]
+    if not games and week is not None:
+        raise LrmcError(f"Week {week} of {latest['season']} has no games.")
+    if not games:
+        say(f"No game of {latest['season']} is left to play. Give --week for an earlier week, or two teams.")
+        return None if form in (Format.TABLE, Format.MARKDOWN) else show([], form, {}, columns=names)
+
+    layout = dict(_PICKS)
+    for extra, column in (_LINE, "market_home_margin"), (_SCORE, "home_points"):
+        layout |= extra if any(game[column] is not None for game in games) else {}
+    show(games, form, layout, f"{latest['season']}, week {games[0]['week']}")
+    if pickem:
+        with pickem.open("w", encoding="utf-8", newline="") as stream:
+            picks = [(g["game_id"], g["home_team"], g["away_team"], -g["home_margin"]) for g in games]
+            wording.write_csv(stream, ["id", "home", "away", "predicted"], picks)
+        say(f"Wrote {len(picks)} picks to {pickem}.")
+
+
+def odds(
+    season: SeasonOption = None,
+    week: Week = None,
+    count: Count = None,
+    seed: Annotated[int, Option(min=0, help="The same seed gives the same table.")] = 0,
+    db: Db = DEFAULT_DB,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Show conference, playoff and title odds, from 20,000 simulations."""
+    with published(db) as connection:
+        rated = rated_week(connection, season, week)
+        when = {"season": rated["season"], "week": rated["week"]}
+        rows = (
+            []
+            if seed
+            else query(connection, "FROM season_odds WHERE season = $season AND week = $week", **when)
+        )
+        if not rows:
+            from lrmc.questions import simulate_odds
+
+            rows = simulate_odds(connection, rated["season"], rated["week"], seed).to_dicts()
+    if rows[0]["playoff_format"] != rated["season"]:
+        say(
+            f"The playoff rules of {rated['season']} are not known, so these odds use {rows[0]['playoff_format']}'s."
+        )
+    show(_first(rows, count, form), form, _ODDS, wording.week_title(rated))
+
+
+def whatif(
+    game: Annotated[
+        list[int],
+        Option(help="A game's id. Repeat --game and --score for more games.", min=-(2**63), max=2**63 - 1),
+    ],
+    score: Annotated[list[str], Option(help="Home points first, as in 31-32.")],
+    count: Count = None,
+    db: Db = DEFAULT_DB,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Change or supply results and show who moves. Nothing is stored."""
+    from lrmc.questions import what_if
+
+    if len(game) != len(score) or len(set(game)) != len(game):
+        raise LrmcError("Give each --game once, with its own --score.")
+    scores = dict(zip(game, map(_parse_score, score), strict=True))
+    with published(db) as connection:
+        games, moves = what_if(connection, scores)
+    results = games.select("home_team", "home_points", "away_team", "away_points").iter_rows()
+    title = "If " + "; ".join("{} {}, {} {}".format(*result) for result in results)
+    show(_first(moves.to_dicts(), count, form), form, _MOVES, title)
+
+
+def _parse_score(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"(\d{1,3})\s*[-\u2013:]\s*(\d{1,3})", text.strip())):
+        raise LrmcError(f"Cannot read the score {text!r}. Write home points, then away points, as in 31-32.")
+    return int(match[1]), int(match[2])
+
+
+def _first(rows: list[dict[str, object]], count: int | None, form: Format) -> list[Row]:
+    return [*rows[: count or (None if form in (Format.CSV, Format.JSON) else 25)]]

@@ -1,0 +1,61 @@
+"""The options that commands share."""
+
+import re
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from lrmc.errors import LrmcError
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    MARKDOWN = "markdown"
+
+
+Db = Annotated[Path, Option("--db", envvar="LRMC_DB", help="The published DuckDB file.")]
+FormatOption = Annotated[
+    Format, Option("--format", help="CSV and JSON keep every column, in full precision.")
+]
+SeasonOption = Annotated[int | None, Option("--season", help="By default, the latest.", min=0, max=9999)]
+Week = Annotated[
+    int | None, Option("--week", help="0 is the preseason. By default, the latest.", min=0, max=999)
+]
+Seasons = Annotated[str, Argument(help="One season, or a range such as 1982-2024.")]
+Source = Annotated[
+    str | None,
+    Option(
+        "--source",
+        envvar="LRMC_SOURCE",
+        help="cfbd, sportsdataverse or a path. By default cfbd if CFBD_API_KEY is set, else sportsdataverse.",
+    ),
+]
+Corrections = Annotated[
+    Path | None,
+    Option(
+        "--corrections", envvar="LRMC_CORRECTIONS", help="A file of game ids with the right scores or site."
+    ),
+]
+Site = Annotated[
+    Path | None,
+    Option("--site", envvar="LRMC_SITE", help="Rebuild the site in this folder after publishing."),
+]
+AllowShrink = Annotated[
+    bool, Option("--allow-shrink", help="Accept a season that has lost finished games since it was stored.")
+]
+
+
+def parse_seasons(text: str) -> list[int]:
+    """'2019', '2015-2024' or '2015-24'."""
+    match = re.fullmatch(r"(\d{4})(?:\s*[-\u2013]\s*(\d{4}|\d{2}))?", text.strip())
+    if not match:
+        raise LrmcError(f"Cannot read {text!r} as seasons. Write one, as 2024, or a range, as 1982-2024.")
+    first, last = match[1], match[2] or match[1]
+    seasons = list(range(int(first), int(first[: 4 - len(last)] + last) + 1))
+    if not seasons:
+        raise LrmcError(f"The seasons {text} run backwards. Put the earlier one first, as in 1982-2024.")
+    return seasons

@@ -1,0 +1,43 @@
+"""`lrmc rate`: any league's ratings from a file, with no database."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from lrmc.cli.options import Format, FormatOption, SeasonOption
+from lrmc.cli.output import show
+from lrmc.cli.reading import RATINGS_LAYOUT
+
+
+def rate(
+    path: Annotated[
+        Path, Argument(help="A CSV, TSV, JSON, Parquet, xlsx or Massey file, or a folder of them.")
+    ],
+    season: SeasonOption = None,
+    method: Annotated[
+        str,
+        Option(help="For lrmc_rating: common-opponents, binomial, home-and-home, bayes or random-walker."),
+    ] = "common-opponents",
+    slope: Annotated[float | None, Option(help="Log-odds per point, in place of the fitted slope.")] = None,
+    home_edge: Annotated[float | None, Option(help="Points, in place of the fitted home edge.")] = None,
+    form: FormatOption = Format.TABLE,
+    db: Annotated[Path | None, Option(help="Accepted as by every command, and not used.")] = None,
+) -> None:
+    """Rate every team in a file of games."""
+    from lrmc import rating
+
+    rating.log.setLevel(logging.INFO)
+    table = rating.rate(path, season, method, slope, home_edge)
+    layout = {
+        heading: how
+        for heading, how in RATINGS_LAYOUT.items()
+        if heading != "Conference" or table["conference"].count()
+    }
+    show(
+        table.to_dicts(),
+        form,
+        layout,
+        f"{table['season'][0]}, week {table['week'][0]}" if table["season"][0] else "",
+    )

@@ -1,0 +1,123 @@
+"""The commands that only read the published file."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from lrmc import wording
+from lrmc.cli.options import Db, Format, FormatOption, SeasonOption, Week
+from lrmc.cli.output import Layout, published, say, show
+from lrmc.errors import LrmcError
+from lrmc.warehouse.failures import last_failure
+from lrmc.warehouse.lookup import find_conference, rated_week, spans
+from lrmc.warehouse.reading import DEFAULT_DB, query, read_info
+
+RATINGS_LAYOUT: Layout = {
+    "Rank": "rank",
+    "Move": lambda row: wording.movement(row["rank_change"]),
+    "Team": "team",
+    "Conference": "conference",
+    "Record": wording.record,
+    "Rating": lambda row: wording.signed(row["rating"]),
+    "SD": lambda row: wording.fixed(row["rating_sd"]),
+    "LRMC": lambda row: wording.fixed(row["lrmc_rating"], 3),
+    "#": "lrmc_rank",
+}
+
+
+def top(
+    season: SeasonOption = None,
+    week: Week = None,
+    count: Annotated[int, Option("-n", min=1, help="How many teams.")] = 25,
+    conference: Annotated[str | None, Option(help="Only this conference's teams.")] = None,
+    db: Db = DEFAULT_DB,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Show the best teams."""
+    with published(db) as connection:
+        rated = rated_week(connection, season, week)
+        rows = query(
+            connection,
+            "FROM weekly_ratings WHERE season = $season AND week = $week "
+            "AND ($conference IS NULL OR conference = $conference) ORDER BY rank, team",
+            season=rated["season"],
+            week=rated["week"],
+            conference=conference and find_conference(connection, rated["season"], conference),
+        )
+        simulated = " (simulated)" if read_info(connection).is_simulated else ""
+    show(rows[:count], form, RATINGS_LAYOUT, wording.week_title(rated) + simulated)
+
+
+def sql(
+    statement: Annotated[str, Argument(help='Such as "FROM ratings LIMIT 5".')],
+    db: Db = DEFAULT_DB,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Run a read-only query."""
+    with published(db) as connection:
+        relation = connection.sql(statement)
+        if relation is None:
+            return
+        # Selecting again numbers any repeated column names.
+        relation = relation.select("*")
+        names, values = relation.columns, relation.fetchall()
+    rows = [dict(zip(names, row, strict=True)) for row in values]
+    if form in (Format.TABLE, Format.MARKDOWN):
+        rows = [{name: round(v, 6) if isinstance(v, float) else v for name, v in row.items()} for row in rows]
+    show(rows, form, {name: name for name in names}, columns=names)
+
+
+def status(db: Db = DEFAULT_DB, form: FormatOption = Format.TABLE) -> None:
+    """Show how far the games run, their source, the last publish and the last failure."""
+    failure = last_failure(db)
+    if failure and not db.exists():
+        raise LrmcError(f"Nothing is published at {db}. A run failed at {failure[0]:%F %T} UTC: {failure[1]}")
+    with published(db) as connection:
+        info, latest = read_info(connection), rated_week(connection, None, None)
+        seasons = query(connection, "FROM seasons WHERE is_rated ORDER BY season")
+        corrections = len(query(connection, "FROM corrections"))
+    facts = {
+        "warehouse": str(db.resolve()),
+        "is_simulated": info.is_simulated,
+        "seasons": spans([row["season"] for row in seasons]),
+        "season": latest["season"],
+        "week": latest["week"],
+        "games_through": latest["games_through"],
+        "source": seasons[-1]["source"],
+        "corrections": corrections,
+        "last_publish": info.published_at,
+        "last_failure": failure and failure[0],
+        "last_failure_cause": failure and failure[1],
+    }
+    if form in (Format.CSV, Format.JSON):
+        return show([facts], form, {})
+    said = {
+        "Warehouse": facts["warehouse"],
+        "Rated seasons": facts["seasons"],
+        "Latest": wording.week_title(latest),
+        "Source": facts["source"],
+        "Corrected games": corrections,
+        "Last publish": f"{info.published_at:%F %T} UTC",
+        "Last failure": "none",
+    }
+    if failure:
+        since = "before" if info.published_at and failure[0] < info.published_at else "AFTER"
+        said["Last failure"] = f"{failure[0]:%F %T} UTC, {since} the last publish: {failure[1]}"
+    show(
+        [{"item": item, "state": state} for item, state in said.items()],
+        form,
+        {"Item": "item", "State": "state"},
+    )
+
+
+def site(
+    out: Annotated[Path, Option(envvar="LRMC_SITE", help="The folder to write.")] = Path("site"),
+    season: SeasonOption = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Write a season's static site."""
+    from lrmc.site import build_site
+
+    with published(db) as connection:
+        say(f"Wrote the site: open {build_site(connection, out, season)}")

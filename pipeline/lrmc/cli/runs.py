@@ -1,0 +1,125 @@
+"""The commands that start Dagster: the only ones that load `lrmc_assets`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from lrmc.cli import reading
+from lrmc.cli.options import (
+    AllowShrink,
+    Corrections,
+    Db,
+    Format,
+    FormatOption,
+    Seasons,
+    Site,
+    Source,
+    parse_seasons,
+)
+from lrmc.cli.output import say
+from lrmc.clock import FIRST_SEASON, running_season
+from lrmc.errors import LrmcError
+from lrmc.warehouse.lookup import spans
+from lrmc.warehouse.reading import DEFAULT_DB
+
+if TYPE_CHECKING:
+    from lrmc.settings import Settings
+
+
+def demo(
+    db: Annotated[Path, Option(help="The demo's own DuckDB file.")] = Path("lrmc-demo.duckdb"),
+    site: Annotated[Path | None, Option(help="The demo site's folder. By default, beside the file.")] = None,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Run the whole pipeline offline, on a simulated league, and build its site."""
+    from lrmc.sources.simulated import SEASONS
+
+    site = site or db.with_name(f"{db.stem}-site")
+    # The variables of a real deployment must not reach the demo.
+    settings = _settings(db=db, site=site).model_copy(update={"source": None, "corrections": None})
+    _run(settings, list(SEASONS), is_simulated=True)
+    reading.top(db=db, form=form)
+    say(f"The site is at {site.resolve() / 'index.html'}. Next, try: lrmc odds --db {db}")
+
+
+def refresh(
+    season: Annotated[int | None, Option(help="By default, the running season.")] = None,
+    source: Source = None,
+    corrections: Corrections = None,
+    site: Site = None,
+    allow_shrink: AllowShrink = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Reload the running season and publish."""
+    settings = _settings(db=db, source=source, corrections=corrections, site=site)
+    _run(settings, [running_season() if season is None else season], reload=True, allow_shrink=allow_shrink)
+
+
+def backfill(
+    seasons: Seasons,
+    reload: Annotated[bool, Option("--reload", help="Fetch finished seasons again too.")] = False,
+    source: Source = None,
+    corrections: Corrections = None,
+    site: Site = None,
+    allow_shrink: AllowShrink = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Rate a range of seasons in one run, fetching those that are missing or unfinished."""
+    settings = _settings(db=db, source=source, corrections=corrections, site=site)
+    _run(settings, parse_seasons(seasons), reload=reload, allow_shrink=allow_shrink)
+
+
+def ui(
+    port: Annotated[int, Option(envvar="LRMC_PORT", min=1, max=65535, help="On 127.0.0.1.")] = 3000,
+    source: Source = None,
+    corrections: Corrections = None,
+    site: Site = None,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Start Dagster's UI and the scheduler, which refreshes on Sundays and Tuesdays in season."""
+    from lrmc_assets.launch import serve
+
+    say(f"Starting Dagster at http://127.0.0.1:{port}. Stop it with Ctrl-C.")
+    serve(_settings(db=db, source=source, corrections=corrections, site=site), port)
+
+
+def _settings(**options: object) -> "Settings":
+    from lrmc.settings import load_settings
+
+    return load_settings(**options)
+
+
+def _run(
+    settings: "Settings",
+    seasons: list[int],
+    *,
+    reload: bool = False,
+    allow_shrink: bool = False,
+    is_simulated: bool = False,
+) -> None:
+    if seasons[0] < FIRST_SEASON or seasons[-1] > running_season():
+        raise LrmcError(
+            f"Seasons run from {FIRST_SEASON} to {running_season()}, so {spans(seasons)} cannot be rated."
+        )
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    from lrmc_assets.launch import run_job
+
+    console = Console(stderr=True)
+    columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("starting", total=1)
+
+        def report(doing: str, share_done: float) -> None:
+            progress.update(task, description=doing, completed=share_done)
+            # A log gets a line for each asset of a long run, and cron no mail for a refresh's.
+            if not console.is_terminal and len(seasons) > 1 and " " not in doing:
+                say(f"[{share_done:4.0%}] {doing}")
+
+        run_job(
+            settings, seasons, report, reload=reload, allow_shrink=allow_shrink, is_simulated=is_simulated
+        )
+    say(f"Published {spans(seasons)} to {settings.db}.")

@@ -1,0 +1,98 @@
+"""`lrmc team`: why a team stands where it does."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from lrmc import wording
+from lrmc.cli.options import Db, Format, FormatOption, SeasonOption, Week
+from lrmc.cli.output import Layout, Row, published, show
+from lrmc.errors import LrmcError
+from lrmc.warehouse.lookup import find_team, rated_week, spans
+from lrmc.warehouse.reading import DEFAULT_DB, query
+from lrmc.warehouse.schema import read_sql
+
+_GAMES: Layout = {
+    "Week": lambda row: row["week"] or "",
+    "Opponent": lambda row: wording.site_word(row["site"]) + row["opponent"],
+    "Its rating": lambda row: wording.signed(row["opponent_rating"]),
+    "Result": wording.result,
+    "Expected": lambda row: wording.signed(row["expected_margin"]),
+    "Level": lambda row: wording.signed(row["level"]),
+    "Share": lambda row: wording.percent(row["share"]),
+}
+_GAMES_TO_COME: Layout = {
+    "Week": "week",
+    "Opponent": _GAMES["Opponent"],
+    "Its rating": _GAMES["Its rating"],
+    "Expected": _GAMES["Expected"],
+    "Win": lambda row: wording.percent(row["win_probability"]),
+}
+
+
+def team(
+    name: Annotated[list[str], Argument(help="Case, accents and a cut-off ending do not matter.")],
+    season: SeasonOption = None,
+    week: Week = None,
+    db: Db = DEFAULT_DB,
+    form: FormatOption = Format.TABLE,
+) -> None:
+    """Explain a team's rating, game by game."""
+    with published(db) as connection:
+        team_id, its_name = find_team(connection, " ".join(name))
+        seasons = [
+            row["season"]
+            for row in query(
+                connection, "SELECT season FROM ratings WHERE team_id = $id ORDER BY 1", id=team_id
+            )
+        ]
+        rated = rated_week(connection, max(seasons, default=None) if season is None else season, week)
+        if rated["season"] not in seasons:
+            others = f" It is rated in {spans(seasons)}." if seasons else ""
+            raise LrmcError(f"{its_name} was not an FBS team in {rated['season']}.{others}")
+        when = {"season": rated["season"], "week": rated["week"]}
+        (standing,) = query(
+            connection,
+            "FROM weekly_ratings WHERE season = $season AND week = $week AND team_id = $id",
+            id=team_id,
+            **when,
+        )
+        parts = query(
+            connection,
+            "FROM rating_parts($season, $week) WHERE team_id = $id ORDER BY week, kickoff",
+            id=team_id,
+            **when,
+        )
+        is_for_people = form in (Format.TABLE, Format.MARKDOWN)
+        to_come = (
+            query(connection, read_sql("games_to_come"), season=rated["season"])
+            if is_for_people and week is None
+            else []
+        )
+
+    if is_for_people:
+        show(
+            _summary(standing),
+            form,
+            {"Measure": "measure", "Value": "value", "Rank": "rank"},
+            _heading(standing, rated),
+        )
+    show(parts, form, _GAMES, "The rating is the mean of these levels, weighted by their shares")
+    if to_come := [game for game in to_come if game["team_id"] == team_id]:
+        show(to_come, form, _GAMES_TO_COME, "Still to play")
+
+
+def _heading(standing: Row, rated: Row) -> str:
+    conference = f", {standing['conference']}" if standing["conference"] else ""
+    return f"{standing['team']} ({wording.record(standing)}{conference}): {wording.week_title(rated)}"
+
+
+def _summary(row: Row) -> list[Row]:
+    lines = [
+        ("Rating", f"{wording.signed(row['rating'])} (sd {row['rating_sd']:.1f})", row["rank"]),
+        ("Published LRMC", wording.fixed(row["lrmc_rating"], 3), row["lrmc_rank"]),
+        ("Schedule played", wording.signed(row["sos_played"]), row["sos_played_rank"]),
+        ("Schedule remaining", wording.signed(row["sos_remaining"]), row["sos_remaining_rank"]),
+        ("Strength of record", wording.percent(row["strength_of_record"]), row["strength_of_record_rank"]),
+    ]
+    return [{"measure": measure, "value": value, "rank": rank} for measure, value, rank in lines if rank]

@@ -1,0 +1,17 @@
+"""The time, and the season that it falls in."""
+
+from datetime import UTC, datetime
+
+FIRST_SEASON = 1978  # when Division I split into what are now FBS and FCS
+SEASON_START_MONTH = 8
+
+
+def utc_now() -> datetime:
+    """Without a zone, as the warehouse stores times."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def running_season(now: datetime | None = None) -> int:
+    """A season runs from 1 August to the end of July."""
+    now = now or utc_now()
+    return now.year - (now.month < SEASON_START_MONTH)

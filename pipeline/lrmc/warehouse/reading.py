@@ -1,0 +1,91 @@
+"""Opening the published file. Only DuckDB is imported here, so that the reading commands start fast."""
+
+import os
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from lrmc.errors import LrmcError, TransientError
+from lrmc.warehouse.schema import literal
+
+FORMAT_VERSION = 1
+DEFAULT_DB = Path("lrmc.duckdb")
+DUCKDB_CONFIG: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    # Files of the default version do not open in DuckDB 1.1 to 1.4.
+    "storage_compatibility_version": "v1.0.0",
+}
+
+
+class HeldError(TransientError):
+    """Someone has the published file open for writing."""
+
+
+@dataclass(frozen=True)
+class Info:
+    format_version: int
+    is_simulated: bool
+    publish_id: str | None
+    published_at: datetime | None
+
+
+def connect(db: str | Path | None = None) -> duckdb.DuckDBPyConnection:
+    """Open the published file read-only: `db`, or else `LRMC_DB`, or else `lrmc.duckdb`.
+
+    The connection keeps the ratings as they were when it opened; connect again to see a later publish.
+    """
+    path = Path(db or os.environ.get("LRMC_DB") or DEFAULT_DB).expanduser().resolve()
+    if not path.exists():
+        raise LrmcError(f"There is no warehouse at {path}. Make one with `lrmc refresh`, or give --db.")
+    # Attached, because duckdb.connect would hand back the old file while any connection to it lives.
+    connection = duckdb.connect(config=DUCKDB_CONFIG)
+    try:
+        connection.execute(
+            f"ATTACH {literal(path)} AS lrmc (READ_ONLY, TYPE duckdb); USE lrmc; DETACH memory"
+        )
+        version = read_info(connection).format_version
+    except duckdb.Error as error:
+        connection.close()
+        raise _explained(path, error) from None
+    if version > FORMAT_VERSION:
+        connection.close()
+        raise LrmcError(
+            f"{path} is in format {version}, newer than the format {FORMAT_VERSION} that this lrmc knows. "
+            "Upgrade lrmc."
+        )
+    return connection
+
+
+def read_info(connection: duckdb.DuckDBPyConnection) -> Info:
+    rows = connection.sql(
+        "SELECT format_version, is_simulated, publish_id, published_at FROM warehouse_info"
+    ).fetchall()
+    if len(rows) != 1:
+        raise duckdb.DataError(f"warehouse_info has {len(rows)} rows")
+    return Info(*rows[0])
+
+
+def query(connection: duckdb.DuckDBPyConnection, sql: str, **params: object) -> list[dict[str, Any]]:
+    relation = connection.sql(sql, params=params)
+    names = relation.columns
+    return [dict(zip(names, row, strict=True)) for row in relation.fetchall()]
+
+
+def work_folder(db: Path) -> Path:
+    db = db.expanduser().resolve()
+    return db.with_name(f"{db.name}.work")
+
+
+def _explained(path: Path, error: duckdb.Error) -> LrmcError:
+    reason = str(error).splitlines()[0]
+    if isinstance(error, duckdb.ResourceInUseException) or "lock on file" in reason:
+        return HeldError(
+            f"{path} is open for writing in another program. Close it there, or open it read-only. ({reason})"
+        )
+    return LrmcError(
+        f"{path} is damaged or is not an lrmc warehouse, and was left as it is ({reason}). Give another --db, "
+        "or move it away: the next run then rebuilds it, from the working file if there is one."
+    )

@@ -1,0 +1,179 @@
+"""The working file: one run at a time writes it, one transaction for each asset."""
+
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+import polars as pl
+from filelock import FileLock, Timeout
+
+from lrmc.errors import LrmcError, TransientError
+from lrmc.warehouse import frames
+from lrmc.warehouse.files import copy_to, explaining_disk_errors, holding, wal_of
+from lrmc.warehouse.reading import DUCKDB_CONFIG, FORMAT_VERSION, HeldError, Info, read_info, work_folder
+from lrmc.warehouse.schema import create_tables, read_sql
+
+
+@dataclass(frozen=True)
+class _ArrowStream:
+    """Handed a polars frame itself, DuckDB imports pyarrow, which is slow to load."""
+
+    frame: pl.DataFrame
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.frame.__arrow_c_stream__(requested_schema)
+
+
+class Warehouse:
+    """The working file, open. Get one from `open_warehouse`, which holds the lock."""
+
+    connection: duckdb.DuckDBPyConnection
+
+    def __init__(self, db: Path, writer_wait_seconds: float) -> None:
+        self.db, self.writer_wait_seconds = db, writer_wait_seconds
+        self.folder = work_folder(db)
+        self.path = self.folder / "working.duckdb"
+        self._scratch = self.folder / "scratch"
+
+    def read(self, table: str, seasons: Iterable[int]) -> pl.DataFrame:
+        return frames.read_seasons(self.connection, table, seasons)
+
+    def seasons_where(self, condition: str) -> set[int]:
+        return {
+            row[0] for row in self.connection.sql(f"SELECT season FROM seasons WHERE {condition}").fetchall()
+        }
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with explaining_disk_errors(self.db):
+            self.connection.begin()
+            try:
+                yield
+            except BaseException:
+                self.connection.rollback()
+                raise
+            self.connection.commit()
+
+    def replace(self, tables: Mapping[str, pl.DataFrame], seasons: Iterable[int]) -> None:
+        for table, rows in tables.items():
+            self.connection.execute(f"DELETE FROM {table} WHERE {frames.among(seasons)}")
+            self.insert(table, rows)
+
+    def insert(self, table: str, rows: pl.DataFrame) -> None:
+        if rows.height:
+            self.connection.register("incoming", _ArrowStream(rows))
+            self.connection.execute(f"INSERT INTO {table} BY NAME FROM incoming")
+            self.connection.unregister("incoming")
+
+    def pending(self) -> dict[str, list[int]]:
+        """The seasons that each step has still to do."""
+        sql = (
+            "SELECT step, list(DISTINCT season ORDER BY season) FROM lrmc_pending GROUP BY step ORDER BY step"
+        )
+        return {step: seasons for step, seasons in self.connection.sql(sql).fetchall()}
+
+    def mark_pending(self, steps: Iterable[str], seasons: Iterable[int]) -> None:
+        rows = [(season, step) for step in steps for season in seasons]
+        self.insert("lrmc_pending", pl.DataFrame(rows, schema=["season", "step"], orient="row"))
+
+    def mark_done(self, step: str) -> None:
+        self.connection.execute("DELETE FROM lrmc_pending WHERE step = ?", [step])
+
+    def scratch_file(self) -> Path:
+        """A path never used before, since DuckDB caches by path, that keeps the published file's name."""
+        return Path(tempfile.mkdtemp(dir=self._scratch)) / self.db.name
+
+    def adopt(self, copy: Path) -> None:
+        """Make `copy`, a published file's bytes, the working file."""
+        wal_of(self.path).unlink(missing_ok=True)
+        copy.replace(self.path)
+
+    def open(self) -> Info:
+        self.connection = duckdb.connect(self.path, config=DUCKDB_CONFIG)
+        try:
+            self.connection.execute(read_sql("pending"))
+            return read_info(self.connection)
+        except duckdb.Error:
+            self.connection.close()
+            raise
+
+    def start(self, is_simulated: bool) -> Info:
+        """Open the working file, first rebuilding it if it is missing, damaged or another file's."""
+        shutil.rmtree(self._scratch, ignore_errors=True)
+        self._scratch.mkdir()
+        working = self._open_if_sound()
+        try:
+            with holding(self.db, 0 if working else self.writer_wait_seconds) as published:
+                if working and (not published or published[0].publish_id == working.publish_id):
+                    return working
+                if working:
+                    self.connection.close()
+                copy = self.scratch_file()
+                if published:
+                    copy_to(published[1], copy)
+                else:
+                    _create_empty(copy, is_simulated)
+        except HeldError:
+            if not working:
+                raise
+            return working  # `publish` waits for the writer, and compares the ids then
+        self.adopt(copy)
+        return self.open()
+
+    def _open_if_sound(self) -> Info | None:
+        if not self.path.exists():
+            return None
+        try:
+            return self.open()
+        except duckdb.Error:
+            if self.db.exists():
+                return None
+            raise LrmcError(f"{self.path} cannot be opened. Delete it to start afresh.") from None
+
+
+@contextmanager
+def open_warehouse(
+    db: Path, *, is_simulated: bool, run_wait_seconds: float, writer_wait_seconds: float
+) -> Iterator[Warehouse]:
+    warehouse = Warehouse(db.expanduser().resolve(), writer_wait_seconds)
+    lock = FileLock(warehouse.folder / "run.lock", timeout=run_wait_seconds)
+    try:
+        with explaining_disk_errors(db):
+            warehouse.folder.mkdir(parents=True, exist_ok=True)
+            _acquire(lock, db)
+            info = warehouse.start(is_simulated)
+        if info.is_simulated != is_simulated:
+            held, given = ("simulated", "real") if info.is_simulated else ("real", "simulated")
+            raise LrmcError(
+                f"{db} holds {held} games, so it refuses {given} ones. "
+                f"Give another --db, or delete it and {warehouse.folder.name}."
+            )
+        yield warehouse
+    finally:
+        if hasattr(warehouse, "connection"):
+            warehouse.connection.close()
+        lock.release()
+
+
+def _acquire(lock: FileLock, db: Path) -> None:
+    try:
+        lock.acquire()
+    except Timeout:
+        raise TransientError(
+            f"Another run was still writing {db} after {lock.timeout:g} seconds. Run again when it ends."
+        ) from None
+
+
+def _create_empty(path: Path, is_simulated: bool) -> None:
+    with duckdb.connect(path, config=DUCKDB_CONFIG) as connection:
+        connection.begin()
+        create_tables(connection)
+        connection.execute(
+            "INSERT INTO warehouse_info VALUES (?, ?, NULL, NULL)", [FORMAT_VERSION, is_simulated]
+        )
+        connection.commit()
+        connection.execute("CHECKPOINT")

@@ -1,0 +1,90 @@
+"""Numbers as the command line and the site say them, and rows as CSV."""
+
+import csv
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import time, timedelta
+from typing import Any, TextIO
+
+SIMULATED_NOTE = "Simulated league: the teams and games are invented."
+
+
+def record(row: Mapping[str, Any]) -> str:
+    return f"{row['wins']}-{row['losses']}" + (f"-{row['ties']}" if row["ties"] else "")
+
+
+def signed(value: float | None, digits: int = 1) -> str:
+    return "" if value is None else f"{round(value, digits) + 0.0:+.{digits}f}"
+
+
+def fixed(value: float | None, digits: int = 1) -> str:
+    return "" if value is None else f"{value:.{digits}f}"
+
+
+def movement(places: int | None) -> str:
+    return "" if not places else f"▲{places}" if places > 0 else f"▼{-places}"
+
+
+def percent(chance: float | None) -> str:
+    """Only a certainty is 0% or 100%."""
+    if chance is None:
+        return ""
+    return "<1%" if 0 < chance <= 0.005 else ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"
+
+
+def result(game: Mapping[str, Any]) -> str:
+    """A row of `team_games` as 'W 31-24'."""
+    if game["margin"] is None:
+        return ""
+    outcome = "W" if game["margin"] > 0 else "L" if game["margin"] < 0 else "T"
+    return f"{outcome} {game['points']}-{game['opponent_points']}"
+
+
+def site_word(site: str | None) -> str:
+    return {"home": "", "away": "at ", "neutral": "vs ", None: ""}[site]
+
+
+def matchup(game: Mapping[str, Any]) -> str:
+    return f"{game['away_team']} {'vs' if game['neutral_site'] else 'at'} {game['home_team']}"
+
+
+def favourite(game: Mapping[str, Any], column: str = "home_margin") -> str:
+    if (margin := game[column]) is None:
+        return ""
+    if margin == 0:
+        return "Even"
+    team = game["home_team"] if margin > 0 else game["away_team"]
+    points = round(abs(margin)) if column == "home_margin" else abs(margin)
+    return f"{team} by {f'{points:g}' if points else 'under 1'}"
+
+
+def pick(game: Mapping[str, Any]) -> str:
+    """A prediction as 'Oregon by 7, 68%'."""
+    chance = game["home_win_probability"]
+    return f"{favourite(game)}, {percent(max(chance, 1 - chance))}"
+
+
+def week_title(week: Mapping[str, Any]) -> str:
+    """A row of `rated_weeks` as '2024, week 9, games through 27 Oct 2024'."""
+    if week["week"] == 0:
+        return f"{week['season']} preseason"
+    through = f", games through {day}" if (day := game_day(week["games_through"])) else ""
+    return f"{week['season']}, week {week['week']}{through}"
+
+
+def game_day(kickoff: Any) -> str:
+    """The date in the United States, where a night game starts after midnight UTC."""
+    if kickoff is None:
+        return ""
+    # Up to the bowls of January 2001, midnight stands for a date without a time.
+    is_bare_date = kickoff.time() == time() and kickoff.year <= 2001
+    day = kickoff if is_bare_date else kickoff - timedelta(hours=5)
+    return f"{day.day} {day:%b %Y}"
+
+
+def write_csv(stream: TextIO, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def as_text(cell: object) -> object:
+        return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+
+    csv.writer(stream, lineterminator="\n").writerows(map(as_text, row) for row in (columns, *rows))

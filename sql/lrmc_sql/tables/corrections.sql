@@ -1,0 +1,8 @@
+-- The last corrections file given to a run. Every run applies it to `games`.
+-- Key: game_id
+CREATE TABLE corrections (
+    game_id BIGINT,
+    home_points INTEGER, -- The home side's right score, if the source's is wrong.
+    away_points INTEGER, -- The away side's right score, if the source's is wrong.
+    neutral_site BOOLEAN -- Whether the site was really neutral, if the source is wrong.
+);

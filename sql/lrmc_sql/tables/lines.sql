@@ -1,0 +1,8 @@
+-- Each game's closing betting line. For comparison only: no rating uses it.
+-- Key: game_id
+CREATE TABLE lines (
+    game_id BIGINT,
+    season INTEGER,
+    market_home_margin DOUBLE, -- The home margin that the market expects: minus the median spread.
+    providers INTEGER -- The number of spreads behind that median.
+);

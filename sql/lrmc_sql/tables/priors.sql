@@ -1,0 +1,12 @@
+-- Each team's preseason rating, from the eight seasons before. Non-FBS opponents have one too.
+-- Key: season, team_id
+CREATE TABLE priors (
+    season INTEGER,
+    team_id BIGINT,
+    team VARCHAR,
+    conference VARCHAR,
+    is_fbs BOOLEAN, -- Whether the team was FBS that season.
+    prior DOUBLE, -- The preseason rating, in points better than an average FBS team.
+    prior_games DOUBLE, -- The number of games that the prior is worth in week 0.
+    prior_precision DOUBLE -- One over the prior's variance, in college football's points.
+);

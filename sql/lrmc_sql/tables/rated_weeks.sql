@@ -1,0 +1,14 @@
+-- Each rated week, with the figures that turn its ratings into forecasts and explanations.
+-- Key: season, week
+CREATE TABLE rated_weeks (
+    season INTEGER,
+    week INTEGER,
+    games_through TIMESTAMP, -- The kickoff of the last game counted, in UTC.
+    home_edge DOUBLE, -- The points that playing at home is worth, as known that week.
+    game_sd DOUBLE, -- The standard deviation of a margin between teams of known strength.
+    average_team_rating DOUBLE, -- The rating of the chain's extra state, against which priors are played.
+    slope DOUBLE, -- The in-season chain's log-odds per point.
+    margin_share DOUBLE, -- The points credited for each point of margin.
+    win_bonus DOUBLE, -- The points credited for winning.
+    decay DOUBLE -- A game's weight, per week of age.
+);

@@ -1,0 +1,7 @@
+-- Every team of every season, best first. Each is measured against its own season's average team.
+CREATE VIEW best_teams AS
+SELECT
+    rank() OVER (ORDER BY rating DESC) AS all_time_rank, -- The place by rating among all stored seasons.
+    season, week, team_id, team, conference, wins, losses, ties, rank, rating
+FROM ratings
+ORDER BY all_time_rank;
