@@ -140,9 +140,7 @@ class Loopback:
         return [
             {
                 **{key: game[key] for key in ("id", "season", "seasonType", "week", "homeTeam", "awayTeam")},
-                "lines": offers.get((game["id"],), self.lines.clear())
-                .select("provider", "spread")
-                .to_dicts(),
+                "lines": offers.get((game["id"],), self.lines.clear()).select("provider", "spread").to_dicts(),
             }
             for game in api_rows(_selected(self.games, query, "week"))
         ]

@@ -79,9 +79,7 @@ def computed(step: tables.Step, group: str) -> dg.AssetsDefinition:
     return compute
 
 
-def fetched(
-    table: str, load: Callable[[Warehouse, Source], tuple[list[int], pl.DataFrame]]
-) -> dg.AssetsDefinition:
+def fetched(table: str, load: Callable[[Warehouse, Source], tuple[list[int], pl.DataFrame]]) -> dg.AssetsDefinition:
     @table_asset(table, "comparisons")
     def fetch(
         context: dg.AssetExecutionContext,
@@ -110,9 +108,7 @@ def publish(
             if check.name in pending and (faults := check.run(store)):
                 raise LrmcError(check.explain(faults, store))
         publishing.publish(store)
-    return dg.MaterializeResult(
-        metadata={"path": dg.MetadataValue.path(store.db), "bytes": store.db.stat().st_size}
-    )
+    return dg.MaterializeResult(metadata={"path": dg.MetadataValue.path(store.db), "bytes": store.db.stat().st_size})
 
 
 def site_asset(folder: Path) -> dg.AssetsDefinition:
@@ -125,9 +121,7 @@ def site_asset(folder: Path) -> dg.AssetsDefinition:
 
         progress("site")
         with warehouse.step(context.op_execution_context) as store, connect(store.db) as connection:
-            return dg.MaterializeResult(
-                metadata={"path": dg.MetadataValue.path(build_site(connection, folder))}
-            )
+            return dg.MaterializeResult(metadata={"path": dg.MetadataValue.path(build_site(connection, folder))})
 
     return site
 

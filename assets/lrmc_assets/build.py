@@ -27,14 +27,10 @@ def build_definitions(
             ),
             "source": SourceResource(
                 source=settings.source,
-                corrections=str(settings.corrections.expanduser().resolve())
-                if settings.corrections
-                else None,
+                corrections=str(settings.corrections.expanduser().resolve()) if settings.corrections else None,
                 is_simulated=is_simulated,
             ),
-            "progress": dg.ResourceDefinition.hardcoded_resource(
-                progress, "Tells the command line what is running."
-            ),
+            "progress": dg.ResourceDefinition.hardcoded_resource(progress, "Tells the command line what is running."),
         },
         # A process for each step would spend two seconds on imports for a few milliseconds of work.
         executor=dg.in_process_executor,

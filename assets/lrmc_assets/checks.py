@@ -15,8 +15,7 @@ from lrmc_assets.resources import WarehouseResource
 def blocking_checks(table: str) -> dg.AssetChecksDefinition:
     checks = [check for check in CHECKS if check.table == table]
     specs = [
-        dg.AssetCheckSpec(check.title, asset=table, description=check.description, blocking=True)
-        for check in checks
+        dg.AssetCheckSpec(check.title, asset=table, description=check.description, blocking=True) for check in checks
     ]
 
     @dg.multi_asset_check(name=f"{table}_checks", specs=specs)
@@ -40,9 +39,7 @@ def blocking_checks(table: str) -> dg.AssetChecksDefinition:
 
 
 @dg.asset_check(asset="games")
-def results_on_time(
-    context: dg.AssetCheckExecutionContext, warehouse: WarehouseResource
-) -> dg.AssetCheckResult:
+def results_on_time(context: dg.AssetCheckExecutionContext, warehouse: WarehouseResource) -> dg.AssetCheckResult:
     """No game of an unfinished season is still without a result two days after kickoff. Only warns."""
     with warehouse.step(context.op_execution_context) as store:
         overdue = overdue_games(store)

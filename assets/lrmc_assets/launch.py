@@ -59,9 +59,7 @@ def run_job(
         started.add(doing.split()[0])
         report(doing, (len(started) - 1) / len(ASSETS))
 
-    job = build_definitions(settings, is_simulated=is_simulated, progress=progress).resolve_job_def(
-        rate_seasons.name
-    )
+    job = build_definitions(settings, is_simulated=is_simulated, progress=progress).resolve_job_def(rate_seasons.name)
     result = execute(job, settings.db, seasons, load_config(reload, allow_shrink).to_config_dict())
     if not result.success:
         raise LrmcError(_cause(result))

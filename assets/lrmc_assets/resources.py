@@ -27,9 +27,7 @@ class WarehouseResource(dg.ConfigurableResource):  # type: ignore[type-arg]
     db: str = Field(description="The published file; the working file is in a folder beside it.")
     is_simulated: bool = Field(description="Whether the run's games are the demo's.")
     run_wait_seconds: float = Field(description="How long to wait for another run.")
-    writer_wait_seconds: float = Field(
-        description="How long to wait for a client that is writing to the file."
-    )
+    writer_wait_seconds: float = Field(description="How long to wait for a client that is writing to the file.")
     retry_seconds: float = Field(description="The wait before the first retry; each later one doubles it.")
 
     _stack: ExitStack = PrivateAttr(default_factory=ExitStack)
@@ -75,16 +73,12 @@ class SourceResource(dg.ConfigurableResource):  # type: ignore[type-arg]
     """Where games come from. The API key is read from CFBD_API_KEY when needed, so no run record holds it."""
 
     source: str | None = Field(default=None, description="cfbd, sportsdataverse or a path.")
-    corrections: str | None = Field(
-        default=None, description="A file of games with their right scores or site."
-    )
+    corrections: str | None = Field(default=None, description="A file of games with their right scores or site.")
     is_simulated: bool = Field(default=False, description="Use the demo's league instead.")
 
     _source: Source | None = PrivateAttr(default=None)
 
     def open(self) -> Source:
         if self._source is None:
-            self._source = (
-                SimulatedLeague() if self.is_simulated else load_settings(source=self.source).open_source()
-            )
+            self._source = SimulatedLeague() if self.is_simulated else load_settings(source=self.source).open_source()
         return self._source

@@ -30,9 +30,7 @@ def backtest_warehouse(
 ) -> Backtest:
     window = with_window(years)
     elo = _elo_gaps(read_seasons(connection, "raw_games", window))
-    return backtest(
-        read_games(connection, window), years, elo, read_seasons(connection, "lines", years), methods
-    )
+    return backtest(read_games(connection, window), years, elo, read_seasons(connection, "lines", years), methods)
 
 
 def _elo_gaps(raw: pl.DataFrame) -> pl.DataFrame:

@@ -33,9 +33,7 @@ def predict_matchup(
     margin, chance = forecast(strengths, teams[:1], teams[1:], np.array([not is_neutral]))
     return {
         "season": year,
-        **dict(
-            zip(("home_team_id", "home_team", "away_team_id", "away_team"), sides[0] + sides[1], strict=True)
-        ),
+        **dict(zip(("home_team_id", "home_team", "away_team_id", "away_team"), sides[0] + sides[1], strict=True)),
         "neutral_site": is_neutral,
         "home_margin": float(margin[0]),
         "home_win_probability": float(chance[0]),
@@ -58,9 +56,7 @@ def what_if(
     connection: duckdb.DuckDBPyConnection, scores: dict[int, tuple[int, int]]
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The games with these home and away points, and their season's ratings, biggest change first."""
-    found = query(
-        connection, "SELECT game_id, season FROM games WHERE list_contains($ids, game_id)", ids=list(scores)
-    )
+    found = query(connection, "SELECT game_id, season FROM games WHERE list_contains($ids, game_id)", ids=list(scores))
     if unknown := scores.keys() - {game["game_id"] for game in found}:
         raise LrmcError(
             f"No game has the id {min(unknown)}. The view team_games lists each team's games with their ids."
@@ -79,9 +75,7 @@ def what_if(
         orient="row",
     )
     season = seasons[year] = Season(correct_games(seasons[year].games, corrections))
-    rule = Logistic(
-        *read_seasons(connection, "logit_params", [year]).select("slope", "intercept", "home_edge").row(0)
-    )
+    rule = Logistic(*read_seasons(connection, "logit_params", [year]).select("slope", "intercept", "home_edge").row(0))
     before = read_seasons(connection, "ratings", [year]).select(
         "team_id", previous_rank="rank", previous_rating="rating"
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import time, timedelta
 from typing import Any, TextIO
 
+INTERVAL_SDS = 1.645  # each way, for a 90% interval
 SIMULATED_NOTE = "Simulated league: the teams and games are invented."
 
 

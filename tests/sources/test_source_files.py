@@ -232,9 +232,7 @@ def test_massey_list(read):
     assert games["season"].to_list() == [2024] * 4
 
 
-@pytest.mark.parametrize(
-    "line", ["2025-01-05 @Elm   21  Oak", "2025-01-05 @Elm   21 @Oak   3", "Elm 2 Oak 1"]
-)
+@pytest.mark.parametrize("line", ["2025-01-05 @Elm   21  Oak", "2025-01-05 @Elm   21 @Oak   3", "Elm 2 Oak 1"])
 def test_faulty_massey_line_is_named(read, line):
     with pytest.raises(LrmcError, match="row 5: "):
         read(MASSEY + line, "scores.txt")

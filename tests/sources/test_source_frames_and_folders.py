@@ -141,9 +141,7 @@ def test_a_row_without_ids_is_matched_by_name_or_refused():
 
 
 def test_text_game_ids_stay_distinct():
-    games = read_games(
-        csv_frame("id,home,away,pts1,pts2", "a1,Elm,Oak,1,2", "a2,Elm,Oak,1,2", "a1,Elm,Oak,1,2")
-    )
+    games = read_games(csv_frame("id,home,away,pts1,pts2", "a1,Elm,Oak,1,2", "a2,Elm,Oak,1,2", "a1,Elm,Oak,1,2"))
     assert games["game_id"][0] == games["game_id"][2] != games["game_id"][1]
 
 

@@ -45,9 +45,7 @@ def failure(server, name="cfbd", **changes):
 
 def games_reply(name, games, without=()):
     if name == "cfbd":
-        return json_reply(
-            [{k: v for k, v in row.items() if not k.endswith(without)} for row in api_rows(games)]
-        )
+        return json_reply([{k: v for k, v in row.items() if not k.endswith(without)} for row in api_rows(games)])
     columns = [column for column in season_frame(games).columns if not column.title().endswith(without)]
     return Reply(200, parquet_bytes(season_frame(games).select(columns)))
 
@@ -96,9 +94,7 @@ def test_an_absent_season_is_empty(server, name):
 
 def test_lines_and_polls(server):
     lines = [(1, 2024, "Book", -3.5), (1, 2024, "Other Book", 0.0), (2, 2024, "Book", None)]
-    polls = [
-        (2024, "regular", 9, poll, 1, 2, "Kaua'i") for poll in ("AP", "Coaches", "CFP", "FCS Coaches Poll")
-    ]
+    polls = [(2024, "regular", 9, poll, 1, 2, "Kaua'i") for poll in ("AP", "Coaches", "CFP", "FCS Coaches Poll")]
     server.lines = pl.DataFrame(lines, schema=LINES, orient="row")
     server.polls = pl.DataFrame(polls, schema=POLLS, orient="row")
     assert_frame_equal(source(server).lines(2024), server.lines[:2])

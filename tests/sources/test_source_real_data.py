@@ -36,9 +36,7 @@ def test_every_form_reads(real_data, path, rows, finished, first_season, last_se
     assert not games["kickoff"].has_nulls()
 
 
-@pytest.mark.parametrize(
-    "name", ["cfbd_pandas_2018.csv", "cfbd_snake_case_2024.json", "cfbd_website_2023.csv"]
-)
+@pytest.mark.parametrize("name", ["cfbd_pandas_2018.csv", "cfbd_snake_case_2024.json", "cfbd_website_2023.csv"])
 def test_exports_agree_with_the_api(real_data, api_games, name):
     shared = read_games(real_data / "forms" / name).join(api_games, on="game_id")
     fields = ("home_points", "away_points")
@@ -47,9 +45,7 @@ def test_exports_agree_with_the_api(real_data, api_games, name):
     assert set(differing["game_id"]) <= SAVED_BEFORE_A_CORRECTION
 
 
-@pytest.mark.parametrize(
-    "name", ["sports_reference_2019.csv", "sports_reference_2020.xlsx", "massey_2024.txt"]
-)
+@pytest.mark.parametrize("name", ["sports_reference_2019.csv", "sports_reference_2020.xlsx", "massey_2024.txt"])
 def test_home_and_away_agree_with_the_api(real_data, api_games, name):
     games = read_games(real_data / "forms" / name).filter(~pl.col("neutral_site"))
     campus = api_games.filter(~pl.col("neutral_site"))

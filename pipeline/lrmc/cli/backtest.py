@@ -56,9 +56,7 @@ def backtest(
     tables = {
         "overall": accuracy(result.forecasts),
         "season": accuracy(result.forecasts.sort("season", maintain_order=True), "season"),
-        "part": accuracy(
-            result.forecasts.sort(pl.int_range(pl.len()).min().over("part"), maintain_order=True), "part"
-        ),
+        "part": accuracy(result.forecasts.sort("part", maintain_order=True), "part"),
         "calibration": calibration(result.forecasts),
     }
     if form in (Format.CSV, Format.JSON):
@@ -69,7 +67,5 @@ def backtest(
         return show(rows.to_dicts(), form, {})
     show(tables["season"].to_dicts(), form, {"Season": "season", **_SCORES}, "By season")
     show(tables["part"].to_dicts(), form, {"Part": "part", **_SCORES}, "By part of the season")
-    show(
-        tables["calibration"].filter(system="rating").to_dicts(), form, _CALIBRATION, "Calibration of rating"
-    )
+    show(tables["calibration"].filter(system="rating").to_dicts(), form, _CALIBRATION, "Calibration of rating")
     show(tables["overall"].to_dicts(), form, _SCORES, f"Overall, {seasons}")

@@ -14,9 +14,7 @@ from lrmc.warehouse.lookup import rated_week
 from lrmc.warehouse.reading import DEFAULT_DB, query
 from lrmc.warehouse.schema import columns, read_sql
 
-Count = Annotated[
-    int | None, Option("-n", min=1, help="How many teams. By default 25, or all in CSV and JSON.")
-]
+Count = Annotated[int | None, Option("-n", min=1, help="How many teams. By default 25, or all in CSV and JSON.")]
 
 _PICKS: Layout = {"Game": wording.matchup, "Prediction": wording.pick}
 _LINE: Layout = {"Line": lambda row: wording.favourite(row, "market_home_margin")}
@@ -101,19 +99,13 @@ def odds(
     with published(db) as connection:
         rated = rated_week(connection, season, week)
         when = {"season": rated["season"], "week": rated["week"]}
-        rows = (
-            []
-            if seed
-            else query(connection, "FROM season_odds WHERE season = $season AND week = $week", **when)
-        )
+        rows = [] if seed else query(connection, "FROM season_odds WHERE season = $season AND week = $week", **when)
         if not rows:
             from lrmc.questions import simulate_odds
 
             rows = simulate_odds(connection, rated["season"], rated["week"], seed).to_dicts()
     if rows[0]["playoff_format"] != rated["season"]:
-        say(
-            f"The playoff rules of {rated['season']} are not known, so these odds use {rows[0]['playoff_format']}'s."
-        )
+        say(f"The playoff rules of {rated['season']} are not known, so these odds use {rows[0]['playoff_format']}'s.")
     show(_first(rows, count, form), form, _ODDS, wording.week_title(rated))
 
 

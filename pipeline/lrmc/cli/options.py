@@ -18,13 +18,9 @@ class Format(StrEnum):
 
 
 Db = Annotated[Path, Option("--db", envvar="LRMC_DB", help="The published DuckDB file.")]
-FormatOption = Annotated[
-    Format, Option("--format", help="CSV and JSON keep every column, in full precision.")
-]
+FormatOption = Annotated[Format, Option("--format", help="CSV and JSON keep every column, in full precision.")]
 SeasonOption = Annotated[int | None, Option("--season", help="By default, the latest.", min=0, max=9999)]
-Week = Annotated[
-    int | None, Option("--week", help="0 is the preseason. By default, the latest.", min=0, max=999)
-]
+Week = Annotated[int | None, Option("--week", help="0 is the preseason. By default, the latest.", min=0, max=999)]
 Seasons = Annotated[str, Argument(help="One season, or a range such as 1982-2024.")]
 Source = Annotated[
     str | None,
@@ -36,9 +32,7 @@ Source = Annotated[
 ]
 Corrections = Annotated[
     Path | None,
-    Option(
-        "--corrections", envvar="LRMC_CORRECTIONS", help="A file of game ids with the right scores or site."
-    ),
+    Option("--corrections", envvar="LRMC_CORRECTIONS", help="A file of game ids with the right scores or site."),
 ]
 Site = Annotated[
     Path | None,

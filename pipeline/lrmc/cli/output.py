@@ -45,9 +45,7 @@ def published(db: Path) -> Iterator[duckdb.DuckDBPyConnection]:
             raise LrmcError(str(error)) from None
 
 
-def show(
-    rows: Sequence[Row], form: Format, layout: Layout, title: str = "", columns: Sequence[str] = ()
-) -> None:
+def show(rows: Sequence[Row], form: Format, layout: Layout, title: str = "", columns: Sequence[str] = ()) -> None:
     """`columns` are the header of a CSV that has no rows."""
     if form == Format.CSV:
         write_csv(sys.stdout, list(rows[0]) if rows else columns, [list(row.values()) for row in rows])
@@ -55,9 +53,7 @@ def show(
         print(json.dumps(_finite(rows), default=_plain, ensure_ascii=False, indent=1))
     else:
         cells = [[row[how] if isinstance(how, str) else how(row) for how in layout.values()] for row in rows]
-        text = [
-            [_CONTROL.sub(" ", "" if cell is None else str(cell)) for cell in row] for row in (layout, *cells)
-        ]
+        text = [[_CONTROL.sub(" ", "" if cell is None else str(cell)) for cell in row] for row in (layout, *cells)]
         print(_markdown(text, title) if form == Format.MARKDOWN else _table(text, title))
 
 

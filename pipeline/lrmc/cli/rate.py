@@ -12,9 +12,7 @@ from lrmc.cli.reading import RATINGS_LAYOUT
 
 
 def rate(
-    path: Annotated[
-        Path, Argument(help="A CSV, TSV, JSON, Parquet, xlsx or Massey file, or a folder of them.")
-    ],
+    path: Annotated[Path, Argument(help="A CSV, TSV, JSON, Parquet, xlsx or Massey file, or a folder of them.")],
     season: SeasonOption = None,
     method: Annotated[
         str,

@@ -99,9 +99,7 @@ def _run(
     is_simulated: bool = False,
 ) -> None:
     if seasons[0] < FIRST_SEASON or seasons[-1] > running_season():
-        raise LrmcError(
-            f"Seasons run from {FIRST_SEASON} to {running_season()}, so {spans(seasons)} cannot be rated."
-        )
+        raise LrmcError(f"Seasons run from {FIRST_SEASON} to {running_season()}, so {spans(seasons)} cannot be rated.")
 
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
@@ -119,7 +117,5 @@ def _run(
             if not console.is_terminal and len(seasons) > 1 and " " not in doing:
                 say(f"[{share_done:4.0%}] {doing}")
 
-        run_job(
-            settings, seasons, report, reload=reload, allow_shrink=allow_shrink, is_simulated=is_simulated
-        )
+        run_job(settings, seasons, report, reload=reload, allow_shrink=allow_shrink, is_simulated=is_simulated)
     say(f"Published {spans(seasons)} to {settings.db}.")

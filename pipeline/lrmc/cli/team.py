@@ -42,9 +42,7 @@ def team(
         team_id, its_name = find_team(connection, " ".join(name))
         seasons = [
             row["season"]
-            for row in query(
-                connection, "SELECT season FROM ratings WHERE team_id = $id ORDER BY 1", id=team_id
-            )
+            for row in query(connection, "SELECT season FROM ratings WHERE team_id = $id ORDER BY 1", id=team_id)
         ]
         rated = rated_week(connection, max(seasons, default=None) if season is None else season, week)
         if rated["season"] not in seasons:

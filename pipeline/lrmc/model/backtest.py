@@ -18,6 +18,8 @@ from lrmc.model.season import Season, least_squares, seasons_before
 
 # A peer's rating gaps become points by a regression on this many seasons before the one it forecasts.
 REGRESSION_WINDOW = 2
+_PART_NAMES = ["weeks 1-4", "weeks 5-9", "weeks 10+", "postseason"]
+PARTS = pl.Series(_PART_NAMES, dtype=pl.Enum(_PART_NAMES))
 RATING, SRS, ELO, LINE = "rating", "srs", "elo", "line"
 
 
@@ -42,7 +44,7 @@ def backtest(
     years = list(years)
     if missing := [year for year in years if year not in seasons or not len(seasons[year].fbs_results)]:
         raise LrmcError(f"There are no finished games of {', '.join(map(str, missing))} to test on.")
-    games = pl.concat(_rating_forecasts(model) for model in InSeason.from_games(seasons, years).values())
+    games = pl.concat(_rating_forecasts(InSeason.from_games(seasons, year)) for year in years)
 
     gaps: dict[str, Callable[[Season], Floats]] = {
         **{method: partial(_method_gaps, method, seasons) for method in methods},
@@ -52,17 +54,13 @@ def backtest(
     systems, left_out = {RATING: games.select("home_margin", "home_win_probability").to_numpy().T}, []
     for name in (*gaps, LINE):
         try:
-            systems[name] = (
-                _line(seasons, years, lines) if name == LINE else _regressed(seasons, years, gaps[name])
-            )
+            systems[name] = _line(seasons, years, lines) if name == LINE else _regressed(seasons, years, gaps[name])
         except (_LeftOutError, CannotFitError) as error:
             left_out.append(f"{name} is left out: {getattr(error, 'reason', error)}.")
 
     is_shared = ~np.isnan(sum(margin for margin, _ in systems.values()))
     forecasts = pl.concat(
-        games.with_columns(system=pl.lit(name), home_margin=margin, home_win_probability=chance).filter(
-            is_shared
-        )
+        games.with_columns(system=pl.lit(name), home_margin=margin, home_win_probability=chance).filter(is_shared)
         for name, (margin, chance) in systems.items()
     )
     return Backtest(forecasts, left_out)
@@ -71,11 +69,7 @@ def backtest(
 def _rating_forecasts(model: InSeason) -> pl.DataFrame:
     season, rows = model.season, model.season.is_played & model.season.is_between_fbs
     weekly = [model.strengths(week) for week in range(season.last_week + 1)]
-    part = np.select(
-        [~season.is_regular, season.schedule.week <= 4, season.schedule.week <= 9],
-        ["postseason", "weeks 1-4", "weeks 5-9"],
-        "weeks 10+",
-    )
+    part = np.where(season.is_regular, np.digitize(season.schedule.week, [5, 10]), 3)
     return (
         predictions(season, weekly)
         .filter(pl.col("game_id").is_in(season.games["game_id"].filter(rows).implode()))
@@ -84,7 +78,7 @@ def _rating_forecasts(model: InSeason) -> pl.DataFrame:
             "season",
             "home_margin",
             "home_win_probability",
-            part=pl.Series(part[rows]),
+            part=PARTS.gather(part[rows]),
             margin=season.fbs_results.margin,
         )
     )
@@ -103,9 +97,7 @@ def _method_gaps(method: str, seasons: dict[int, Season], season: Season) -> Flo
     # Only a season that serves the regression, and is not reported, can lack earlier ones.
     rule = fit_method(method, seasons_before(seasons, season.year, FIT_WINDOW) or [season])
     non_fbs = METHODS[method].non_fbs
-    return _weekly_gaps(
-        season, lambda week: log_strengths(season, published_chain(season, week, rule, non_fbs))
-    )
+    return _weekly_gaps(season, lambda week: log_strengths(season, published_chain(season, week, rule, non_fbs)))
 
 
 def _srs(season: Season, week: int) -> Floats:
@@ -136,9 +128,7 @@ def _regressed(seasons: dict[int, Season], years: list[int], gaps_of: Callable[[
         margins = np.concatenate([season.fbs_results.margin for season in earlier])
         known, margins = known[~np.isnan(known[:, 0])], margins[~np.isnan(known[:, 0])]
         coefficients = np.linalg.lstsq(known, margins)[0]
-        forecasts.append(
-            _with_chance(terms[year] @ coefficients, float(np.std(margins - known @ coefficients)))
-        )
+        forecasts.append(_with_chance(terms[year] @ coefficients, float(np.std(margins - known @ coefficients))))
     return np.hstack(forecasts)
 
 

@@ -49,9 +49,7 @@ def steady_state(chain: Chain) -> tuple[Floats, Ints]:
     size = len(chain.team_ids)
     moves = chain.source != chain.target
     source, target, probability = chain.source[moves], chain.target[moves], chain.probability[moves]
-    _, group, members = np.unique(
-        connected_groups(source, target, size), return_inverse=True, return_counts=True
-    )
+    _, group, members = np.unique(connected_groups(source, target, size), return_inverse=True, return_counts=True)
 
     # A group's equations fix only ratios, so hold its most visited state at 1.
     by_visits = np.lexsort((totals(target, probability, size), group))

@@ -20,35 +20,33 @@ class Constants:
     default_home_edge: float = 2.5  # with no earlier season
     unknown_sd: float = 13.0  # the spread of FBS teams: all that is known with no earlier season
     non_fbs_sd: float = 10.0
+    newcomer: float = -17.0  # an FBS team with no game in the window
     line_sd: float = 15.5  # the error assumed of a betting line, to give it a win probability
 
     # What a game says.
-    margin_share: float = 0.96  # a point of margin is credited as this much
-    win_bonus: float = 2.1  # points credited for the win itself
-    decay: float = 0.93  # a game's weight, per week of age
-    home_edge_inertia: float = 600.0  # games until this season's home edge counts as much as the window's
+    margin_share: float = 0.9303  # a point of margin is credited as this much
+    win_bonus: float = 1.663  # points credited for the win itself
+    decay: float = 0.9372  # a game's weight, per week of age
+    home_edge_inertia: float = 500.1  # games until this season's home edge counts as much as the window's
 
     # The prior's weight.
-    prior_games: float = 4.3
-    non_fbs_prior_games: float = 4.0
-    prior_regain: float = 1.035  # it ages like a game, but regains this in each week that the team plays
+    prior_games: float = 4.387
+    non_fbs_prior_games: float = 3.961
 
     # The prior's value.
-    stand_alone_games: float = 0.25  # pseudo-games at the FBS mean in a season's stand-alone rating
-    carry: float = 0.9  # the share of the window's weighted mean that carries over
-    older_weight: float = 0.15  # the season before last, against last season's 1
-    older_decay: float = 0.75  # each season before that, against the next
-    conference_pull: float = 0.16
-    promotion: float = -3.0  # for a team that was not FBS last season
-    newcomer: float = -17.0  # an FBS team with no game in the window
-    non_fbs_level: float = -26.0
-    non_fbs_carry: float = 1.0
+    whole_season_prior_games: float = 0.6599  # the prior's weight when a past season is rated as a whole
+    carry: float = 0.9674  # the share of the window's weighted mean that carries over
+    older_weight: float = 0.1187  # the season before last, against last season's 1
+    older_decay: float = 0.7459  # each season before that, against the next
+    conference_pull: float = 0.1838
+    non_fbs_level: float = -29.0
+    non_fbs_carry: float = 0.868
 
     # Uncertainty.
-    prior_sd: float = 7.0
-    evidence_sd: float = 18.0  # each game adds 1 / evidence_sd² to a rating's precision
-    game_sd: float = 14.0  # a margin's spread when both strengths are known
-    sharpness: float = 1.75  # log-odds of a win per standard deviation of margin
+    prior_sd: float = 7.074
+    evidence_sd: float = 21.64  # each game adds 1 / evidence_sd² to a rating's precision
+    game_sd: float = 13.63  # a margin's spread when both strengths are known
+    sharpness: float = 1.827  # log-odds of a win per standard deviation of margin
 
     def credit(self, margin: Floats, scale: float) -> Floats:
         """The points that a margin is worth to the chain, before the home edge."""

@@ -129,8 +129,7 @@ def _judge(games: pl.DataFrame) -> pl.DataFrame:
     # Of two copies the later is kept: the earlier is a bare date, from the older record.
     same = ["season", "cancelled", "completed", *result]
     is_repeat = pl.all_horizontal(pl.col(name).eq_missing(pl.col(name).shift(-1)) for name in same) & (
-        (_kickoff.shift(-1) - _kickoff < timedelta(days=1))
-        | (pl.col("game_id").shift(-1) == pl.col("game_id"))
+        (_kickoff.shift(-1) - _kickoff < timedelta(days=1)) | (pl.col("game_id").shift(-1) == pl.col("game_id"))
     )
     reason = (
         pl.when("cancelled")

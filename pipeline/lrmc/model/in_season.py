@@ -1,6 +1,5 @@
 """`rating`: the chain for use in season, with a prior, every game, and older games fading."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,20 +47,14 @@ class InSeason:
         sides, weeks = season.results.both_ways(), season.last_week + 1
         games = np.bincount(sides.week * season.size + sides.home, minlength=weeks * season.size)
         self._games_played = games.reshape(weeks, -1).cumsum(axis=0)
-        self._weeks_played = (games > 0).reshape(weeks, -1).cumsum(axis=0)
         self.scale = self._own_scales() if scale is None else np.full(weeks, scale)
         self.home_edge = self._home_edges(home_edge * self.scale if scale is None else home_edge)
         self.slope = c.slope / self.scale
 
     @classmethod
-    def from_games(
-        cls, seasons: dict[int, Season], years: Iterable[int], c: Constants = TUNED
-    ) -> dict[int, "InSeason"]:
-        models = {}
-        for year, its_priors in priors(seasons, years, c).items():
-            window = seasons[year], seasons_before(seasons, year, WINDOW)
-            models[year] = cls(seasons[year], its_priors, margin_home_edge(*window), margin_scale(*window), c)
-        return models
+    def from_games(cls, seasons: dict[int, Season], year: int, c: Constants = TUNED) -> "InSeason":
+        window = seasons[year], seasons_before(seasons, year, WINDOW)
+        return cls(seasons[year], priors(*window, c), margin_home_edge(*window), margin_scale(*window), c)
 
     def chain(self, week: int) -> Chain:
         c, games = self.c, self.season.results[self.season.results.week <= week]
@@ -71,8 +64,8 @@ class InSeason:
             credit=c.credit(games.margin, self.scale[week]) - self.home_edge[week] * games.at_home,
             weight=c.decay ** (week - games.week).astype(np.float64),
             prior=self.prior,
-            # An idle week ages a team's prior and its games alike, so that alone moves nothing.
-            prior_weight=self._prior_games * c.decay**week * c.prior_regain ** self._weeks_played[week],
+            # The prior ages like a game, so a week without games moves nobody.
+            prior_weight=self._prior_games * c.decay**week,
             slope=self.slope[week],
         )
 
@@ -97,6 +90,4 @@ class InSeason:
         counts = 1.0 * (games.at_home & is_fbs[games.home] & is_fbs[games.away])
         excess = counts * (games.margin - self.prior[games.home] + self.prior[games.away])
         inertia = self.c.home_edge_inertia
-        return (inertia * start + self._through_each_week(excess)) / (
-            inertia + self._through_each_week(counts)
-        )
+        return (inertia * start + self._through_each_week(excess)) / (inertia + self._through_each_week(counts))

@@ -76,9 +76,7 @@ def fit_training_games(training: pl.DataFrame) -> Logistic:
     """The posts' fit: weighted least squares of logit(r) on the home margin."""
     margin, r, weight = (training[name].to_numpy().astype(np.float64) for name in ("margin", "r", "weight"))
     terms = _terms(margin, has_sites=not training["neutral_site"].all(), of="games with common opponents")
-    return _line(
-        np.linalg.solve((terms.T * weight) @ terms, (terms.T * weight) @ np.log(r / (1 - r))), margin
-    )
+    return _line(np.linalg.solve((terms.T * weight) @ terms, (terms.T * weight) @ np.log(r / (1 - r))), margin)
 
 
 def common_opponents(seasons: list[Season]) -> Logistic:
@@ -153,9 +151,7 @@ METHODS = {
 }
 
 
-def fit_method(
-    name: str, seasons: list[Season], slope: float | None = None, home_edge: float | None = None
-) -> Rule:
+def fit_method(name: str, seasons: list[Season], slope: float | None = None, home_edge: float | None = None) -> Rule:
     """Fit a method, keeping whichever coefficients the caller gives."""
     if name not in METHODS:
         raise LrmcError(f"Unknown method {name!r}. Choose from: {', '.join(METHODS)}.")

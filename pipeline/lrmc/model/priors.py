@@ -1,70 +1,65 @@
-"""Preseason ratings, from the window's stand-alone ratings."""
-
-from collections.abc import Iterable
+"""Preseason ratings: a weighted mean of how each team did in the window's seasons."""
 
 import numpy as np
 import polars as pl
 
 from lrmc.model.anchored import anchored_chain, points
-from lrmc.model.constants import TUNED, WINDOW, Constants
+from lrmc.model.constants import TUNED, Constants
 from lrmc.model.numerics import Floats, totals
 from lrmc.model.params import margin_scale
-from lrmc.model.season import Season, seasons_before
+from lrmc.model.season import Season
 
 
-def priors(seasons: dict[int, Season], years: Iterable[int], c: Constants = TUNED) -> dict[int, pl.DataFrame]:
-    """For each year, a row for every team of that season in order of id."""
-    histories = {year: seasons_before(seasons, year, WINDOW) for year in years}
-    earlier = {season.year: season for history in histories.values() for season in history}
-    alone = {year: _stand_alone(season, c) for year, season in earlier.items()}
-    return {year: _priors(seasons[year], history, alone, c) for year, history in histories.items()}
+def priors(season: Season, history: list[Season], c: Constants = TUNED) -> pl.DataFrame:
+    """A row for every team of the season, in order of id.
+
+    The walk starts afresh at the window's oldest season, so nothing before it can matter.
+    """
+    scale = margin_scale(season, history) or 1.0
+    rated: list[tuple[Season, Floats]] = []
+    for earlier in history:
+        rated.append((earlier, _whole_season(earlier, _expected(earlier, rated, scale, c), scale, c)))
+
+    sd = np.where(season.is_fbs, c.prior_sd if history else c.unknown_sd, c.non_fbs_sd)
+    return season.teams.with_columns(
+        season=season.year,
+        is_fbs=season.is_fbs,
+        prior=_expected(season, rated, scale, c),
+        prior_games=np.where(season.is_fbs, c.prior_games * (c.prior_sd / sd) ** 2, c.non_fbs_prior_games),
+        prior_precision=sd**-2,
+    )
 
 
-def _stand_alone(season: Season, c: Constants) -> Floats:
-    """Ratings from the season's own games only, so that a prior never reaches past the window."""
-    games = season.results
-    scale = margin_scale(season, [season]) or 1.0
-    slope = c.slope / scale
+def _whole_season(season: Season, expected: Floats, scale: float, c: Constants) -> Floats:
+    """Ratings from all of a season's games alike. What was expected places groups that never met."""
+    games, slope = season.results, c.slope / scale
     chain = anchored_chain(
         season,
         games,
         credit=c.credit(games.margin, scale) - season.home_edge * games.at_home,
         weight=np.ones(len(games)),
-        prior=np.where(season.is_fbs, 0, c.non_fbs_level),
-        prior_weight=np.where(season.is_fbs, c.stand_alone_games, 1),
+        prior=expected,
+        prior_weight=np.full(season.size, c.whole_season_prior_games),
         slope=slope,
     )
     return points(season, chain, slope)[0]
 
 
-def _priors(season: Season, history: list[Season], alone: dict[int, Floats], c: Constants) -> pl.DataFrame:
-    is_fbs, scale = season.is_fbs, margin_scale(season, history) or 1.0
+def _expected(season: Season, rated: list[tuple[Season, Floats]], scale: float, c: Constants) -> Floats:
     total, weight = np.zeros((2, season.size))
-    was_fbs = np.zeros(season.size, dtype=bool)
-    for age, earlier in enumerate(reversed(history)):
+    for age, (earlier, ratings) in enumerate(reversed(rated)):
         then = np.searchsorted(earlier.team_ids, season.team_ids).clip(max=earlier.size - 1)
-        was_there = earlier.team_ids[then] == season.team_ids
-        # A non-FBS team shows a game or two a season, so its older seasons count for more.
-        age_weight = was_there * np.where(is_fbs & (age > 0), c.older_weight / c.older_decay, 1)
-        age_weight *= c.older_decay**age
-        total += age_weight * alone[earlier.year][then]
-        weight += age_weight
-        if age == 0:
-            was_fbs = was_there & earlier.is_fbs[then]
+        # A non-FBS team shows a game or two a season, so its last season is not singled out.
+        by_age = np.where(season.is_fbs & (age > 0), c.older_weight / c.older_decay, 1) * c.older_decay**age
+        by_age *= earlier.team_ids[then] == season.team_ids
+        total += by_age * ratings[then]
+        weight += by_age
 
-    unseen = np.where(is_fbs, c.newcomer * scale, c.non_fbs_level)
+    unseen = np.where(season.is_fbs, c.newcomer * scale, c.non_fbs_level)
     mean = np.divide(total, weight, out=unseen, where=weight > 0)
-    fbs = _toward_conference(season, c.carry * mean + c.promotion * scale * ~was_fbs, c)
+    fbs = c.carry * _toward_conference(season, mean, c)
     others = c.non_fbs_level + c.non_fbs_carry * (mean - c.non_fbs_level)
-
-    sd = np.where(is_fbs, c.prior_sd if history else c.unknown_sd, c.non_fbs_sd)
-    return season.teams.with_columns(
-        season=season.year,
-        is_fbs=is_fbs,
-        prior=np.where(is_fbs, fbs - fbs[is_fbs].mean(), others),
-        prior_games=np.where(is_fbs, c.prior_games * (c.prior_sd / sd) ** 2, c.non_fbs_prior_games),
-        prior_precision=sd**-2,
-    )
+    return np.where(season.is_fbs, fbs - fbs[season.is_fbs].mean(), others)
 
 
 def _toward_conference(season: Season, ratings: Floats, c: Constants) -> Floats:

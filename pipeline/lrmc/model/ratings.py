@@ -79,19 +79,15 @@ def rated_weeks(model: InSeason, strengths: Mapping[int, Strengths]) -> pl.DataF
     )
 
 
-def rate_week(
-    seasons: dict[int, Season], year: int, week: int, rule: Rule, non_fbs: str = "ignored"
-) -> pl.DataFrame:
+def rate_week(seasons: dict[int, Season], year: int, week: int, rule: Rule, non_fbs: str = "ignored") -> pl.DataFrame:
     """One week's table, straight from the games."""
     season = seasons[year]
-    model = InSeason.from_games(seasons, [year])[year]
+    model = InSeason.from_games(seasons, year)
     strengths = {each: model.strengths(each) for each in {max(week - 1, 0), week}}
     return weekly_ratings(season, strengths, {week: published_chain(season, week, rule, non_fbs)})
 
 
-def _week(
-    season: Season, week: int, strengths: Mapping[int, Strengths], chain: Chain | None
-) -> dict[str, Floats]:
+def _week(season: Season, week: int, strengths: Mapping[int, Strengths], chain: Chain | None) -> dict[str, Floats]:
     lrmc_rating, group = lrmc_ratings(season, chain)
     now = strengths[week]
     everyone = {

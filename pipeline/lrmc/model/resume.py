@@ -15,8 +15,7 @@ def resume(season: Season, week: int, strengths: Strengths) -> dict[str, Floats]
     sides = games.both_ways()
     team, opponent = sides.home, sides.away
     wins, losses, ties = (
-        totals(team, outcome, season.size)
-        for outcome in (sides.margin > 0, sides.margin < 0, sides.margin == 0)
+        totals(team, outcome, season.size) for outcome in (sides.margin > 0, sides.margin < 0, sides.margin == 0)
     )
 
     # Title games and bowls are earned, so in an earlier week they were not on the schedule yet.
@@ -34,9 +33,7 @@ def resume(season: Season, week: int, strengths: Strengths) -> dict[str, Floats]
     }
 
 
-def top_team_loss_chance(
-    season: Season, strengths: Strengths, opponent: Ints, site: Floats | float
-) -> Floats:
+def top_team_loss_chance(season: Season, strengths: Strengths, opponent: Ints, site: Floats | float) -> Floats:
     """The chance that a team of the top 25's mean rating loses to each opponent."""
     top_rating = np.sort(strengths.rating[season.is_fbs])[-TOP_TEAMS:].mean()
     margin = top_rating - strengths.rating[opponent] + strengths.home_edge * site

@@ -26,9 +26,7 @@ class Results:
     week: Ints
 
     def __getitem__(self, rows: Bools | Ints) -> "Results":
-        return Results(
-            self.home[rows], self.away[rows], self.margin[rows], self.at_home[rows], self.week[rows]
-        )
+        return Results(self.home[rows], self.away[rows], self.margin[rows], self.at_home[rows], self.week[rows])
 
     def __len__(self) -> int:
         return len(self.home)
@@ -75,9 +73,7 @@ class Season:
     @cached_property
     def teams(self) -> pl.DataFrame:
         """Each team's id, with the name and conference in its latest game."""
-        return pl.DataFrame(
-            {"team_id": self.team_ids, "team": self._latest("team"), "conference": self.conferences}
-        )
+        return pl.DataFrame({"team_id": self.team_ids, "team": self._latest("team"), "conference": self.conferences})
 
     @cached_property
     def conferences(self) -> pl.Series:
@@ -157,8 +153,7 @@ def split_seasons(games: pl.DataFrame) -> dict[int, Season]:
     """`games` must be in order of season, as `clean_games` and the warehouse give them."""
     years, starts, counts = np.unique(games["season"].to_numpy(), return_index=True, return_counts=True)
     return {
-        int(year): Season(games.slice(start, count))
-        for year, start, count in zip(years, starts, counts, strict=True)
+        int(year): Season(games.slice(start, count)) for year, start, count in zip(years, starts, counts, strict=True)
     }
 
 

@@ -66,10 +66,7 @@ def fold(header: str) -> str:
 
 def _side_names(words: str, field: str) -> list[str]:
     names = [
-        name
-        for word in words.split()
-        for alias in SIDE_ALIASES[field].split()
-        for name in (word + alias, alias + word)
+        name for word in words.split() for alias in SIDE_ALIASES[field].split() for name in (word + alias, alias + word)
     ]
     # "Home" alone names a team; "W" or "1" alone could be anything.
     return names + [word for word in words.split() if field == "team" and len(word) > 1]

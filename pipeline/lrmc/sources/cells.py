@@ -32,9 +32,7 @@ def as_strings(table: Table, column: pl.Series) -> pl.Series:
     if column.dtype == pl.String:
         return column
     if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
-        raise LrmcError(
-            f"{table.name}: the column {quoted(column.name)} holds {column.dtype}, not plain values."
-        )
+        raise LrmcError(f"{table.name}: the column {quoted(column.name)} holds {column.dtype}, not plain values.")
     return (column.fill_nan(None) if column.dtype.is_float() else column).cast(pl.String)
 
 

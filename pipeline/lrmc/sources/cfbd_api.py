@@ -30,15 +30,11 @@ class CfbdSource:
 
     def __init__(self, api_key: str, url: str | None) -> None:
         if not api_key:
-            raise LrmcError(
-                "The cfbd source needs a key in CFBD_API_KEY; `--source sportsdataverse` needs none."
-            )
+            raise LrmcError("The cfbd source needs a key in CFBD_API_KEY; `--source sportsdataverse` needs none.")
         # The API's site shows the key after this word, and people copy both.
         self._key = api_key.removeprefix("Bearer ")
         if not re.fullmatch(r"[!-~]+", self._key):
-            raise LrmcError(
-                "CFBD_API_KEY holds a space, a line break or a non-ASCII character. Copy it again."
-            )
+            raise LrmcError("CFBD_API_KEY holds a space, a line break or a non-ASCII character. Copy it again.")
         configuration = copy.copy(_default_configuration())
         configuration.host = network.checked_url(url or CFBD_URL)
         configuration.api_key = {"Authorization": self._key}

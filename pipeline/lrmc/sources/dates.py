@@ -42,13 +42,9 @@ def _is_day_first(table: Table, column: pl.Series) -> bool:
     advice = " Write dates as 2024-01-31."
     if day_first.any() and month_first.any():
         odd = min(day_first, month_first, key=lambda rows: rows.sum())
-        table.refuse(
-            odd, "the date {!r} has its day and month in another order than the rest." + advice, column
-        )
+        table.refuse(odd, "the date {!r} has its day and month in another order than the rest." + advice, column)
     if not day_first.any() and not month_first.any():
-        table.refuse(
-            first != second, "the date {!r} is ambiguous: day or month could be first." + advice, column
-        )
+        table.refuse(first != second, "the date {!r} is ambiguous: day or month could be first." + advice, column)
     return day_first.any()
 
 

@@ -38,9 +38,7 @@ def _poll_rows(week: Any) -> Rows:
                     yield *when, POLL_NAMES[poll["poll"]], team["rank"], team["teamId"], team["school"]
 
 
-def _flatten(
-    name: str, data: bytes, season: int, rows_of: Callable[[Any], Rows], schema: pl.Schema
-) -> pl.DataFrame:
+def _flatten(name: str, data: bytes, season: int, rows_of: Callable[[Any], Rows], schema: pl.Schema) -> pl.DataFrame:
     document = parse_json(name, data)
     if not isinstance(document, list):
         raise LrmcError(f"{name} should be a list, but is {quoted(document)}.")

@@ -54,9 +54,7 @@ class LocalSource:
     def __init__(self, path: Path) -> None:
         self._path = Path(os.path.expanduser(path))  # noqa: PTH111
         if not os.path.exists(self._path):  # noqa: PTH110 - Path's own raises for an unreadable folder.
-            raise LrmcError(
-                f"The source {path} is not cfbd, sportsdataverse, or a file or folder that exists."
-            )
+            raise LrmcError(f"The source {path} is not cfbd, sportsdataverse, or a file or folder that exists.")
         self.name = str(self._path)
         self._held: tuple[object, _Holdings] | None = None
 

@@ -207,9 +207,7 @@ def _fill_season(table: Table, fields: Fields) -> None:
         fields["season"] = cells.constant(year_in_name(table.name), table.height, pl.Int32())
     elif dates.has_nulls():
         if seasons_of_dates(table.name, dates).n_unique() > 1:
-            table.refuse(
-                dates.is_null(), "with no date, its season is unknown. Add a date or a season column."
-            )
+            table.refuse(dates.is_null(), "with no date, its season is unknown. Add a date or a season column.")
         fields["season_date"] = _filled(dates, dates.min())
 
 
@@ -233,9 +231,7 @@ def _refuse_impossible_games(table: Table, layout: Layout, fields: Fields) -> No
     unnamed = (fields["game_id"] < 0).fill_null(True)
     table.refuse(unnamed & completed & (home.is_null() | away.is_null()), "a finished game lacks a score.")
     table.refuse(unnamed & completed & ((home < 0) | (away < 0)), "a score is negative.")
-    plays_itself = (fields["home_team_id"] == fields["away_team_id"]) & (
-        fields["home_team"] != UNDECIDED_TEAM
-    )
+    plays_itself = (fields["home_team_id"] == fields["away_team_id"]) & (fields["home_team"] != UNDECIDED_TEAM)
     table.refuse(unnamed & plays_itself, "{!r} plays itself.", fields["home_team"])
 
 

@@ -23,9 +23,7 @@ def massey_table(name: str, text: str) -> Table:
     games, row_numbers = [], []
     for number, line in enumerate(_lines(text), start=1):
         if match := _GAME.match(line):
-            date, first_hosts, first, first_points, second_hosts, second, second_points, scheduled = (
-                match.groups()
-            )
+            date, first_hosts, first, first_points, second_hosts, second, second_points, scheduled = match.groups()
             if first_hosts and second_hosts:
                 raise LrmcError(f"{name}, row {number}: both teams are marked with @ as the home team.")
             if scheduled:

@@ -54,9 +54,7 @@ def read_reply(name: str, response: urllib3.BaseHTTPResponse) -> Reply:
     return Reply(response.status, bytes(body))
 
 
-def fetch(
-    name: str, send: Callable[[], Reply], *, secret: str = "", may_be_absent: bool = False
-) -> bytes | None:
+def fetch(name: str, send: Callable[[], Reply], *, secret: str = "", may_be_absent: bool = False) -> bytes | None:
     """The body of a successful reply, or None for a 404 that `may_be_absent`. No message holds `secret`."""
 
     def hidden(text: str) -> str:

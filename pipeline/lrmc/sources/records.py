@@ -70,9 +70,7 @@ def _column(name: str, header: str, values: list[Any]) -> pl.Series:
     try:
         return pl.Series(header, values, dtype=dtype or pl.String)
     except UnicodeError:
-        raise LrmcError(
-            f"{name}: the column {quoted(header)} holds text that is not valid Unicode."
-        ) from None
+        raise LrmcError(f"{name}: the column {quoted(header)} holds text that is not valid Unicode.") from None
 
 
 def parquet_table(name: str, data: bytes) -> Table:

@@ -28,9 +28,7 @@ RAW_GAMES = pl.Schema(
     }
 )
 
-LINES = pl.Schema(
-    {"game_id": pl.Int64(), "season": pl.Int32(), "provider": pl.String(), "spread": pl.Float64()}
-)
+LINES = pl.Schema({"game_id": pl.Int64(), "season": pl.Int32(), "provider": pl.String(), "spread": pl.Float64()})
 
 POLLS = pl.Schema(
     {

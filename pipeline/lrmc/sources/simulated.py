@@ -52,8 +52,7 @@ class SimulatedLeague:
         self._conference += [None] * _NON_FBS_TEAMS * copies
         self._names = self._invent_names(len(self._conference))
         self._members = {
-            name: [team for team, its in enumerate(self._conference) if its == name]
-            for name, _, _ in conferences
+            name: [team for team, its in enumerate(self._conference) if its == name] for name, _, _ in conferences
         }
 
         means = [mean for _, size, mean in conferences for _ in range(size)]
@@ -125,9 +124,7 @@ class SimulatedLeague:
             champions = []
             for name, members in self._members.items():
                 if "Independents" not in name:
-                    first, second = sorted(
-                        members, key=lambda team: (-conference_wins[team], -strength[team])
-                    )[:2]
+                    first, second = sorted(members, key=lambda team: (-conference_wins[team], -strength[team]))[:2]
                     champions.append(play(_TITLE_WEEK, first, second, neutral=True))
             ranking = np.argsort(-(wins + strength / 6)[: self._fbs_count]).tolist()
             byes = sorted(champions, key=ranking.index)[:4]
@@ -135,9 +132,7 @@ class SimulatedLeague:
             alive = [play(_BOWL_WEEK, rest[host], rest[7 - host]) for host in (3, 2, 1, 0)]
             for home, away in zip(rest[8:78:2], rest[9:78:2], strict=True):
                 play(_BOWL_WEEK + 1, home, away, neutral=True)
-            one, two, three, four = (
-                play(_BOWL_WEEK + 2, *pair, True) for pair in zip(byes, alive, strict=True)
-            )
+            one, two, three, four = (play(_BOWL_WEEK + 2, *pair, True) for pair in zip(byes, alive, strict=True))
             finalists = play(_BOWL_WEEK + 3, one, four, True), play(_BOWL_WEEK + 3, two, three, True)
             play(_BOWL_WEEK + 4, *finalists, neutral=True)
         return pl.DataFrame(rows, schema=RAW_GAMES)
@@ -157,11 +152,7 @@ class SimulatedLeague:
                 if easy_week[team] == week and (guest := next(guests, None)) is not None:
                     yield week, team, guest
                     continue
-                free = (
-                    o
-                    for o in waiting
-                    if self._conference[o] != self._conference[team] and (o, team) not in met
-                )
+                free = (o for o in waiting if self._conference[o] != self._conference[team] and (o, team) not in met)
                 if (other := next(free, None)) is None:
                     waiting.append(team)
                     continue

@@ -8,9 +8,7 @@ from lrmc.sources import network
 from lrmc.sources.records import parquet_table
 from lrmc.sources.schemas import LINES, POLLS, RAW_GAMES
 
-SPORTSDATAVERSE_URL = (
-    "https://github.com/sportsdataverse/sportsdataverse-data/releases/download/cfb_schedules"
-)
+SPORTSDATAVERSE_URL = "https://github.com/sportsdataverse/sportsdataverse-data/releases/download/cfb_schedules"
 
 
 class SportsdataverseSource:
@@ -27,9 +25,7 @@ class SportsdataverseSource:
 
         def send() -> network.Reply:
             timeout = urllib3.Timeout(connect=network.TIMEOUT_SECONDS[0], read=network.TIMEOUT_SECONDS[1])
-            response = self._pool.request(
-                "GET", f"{self._url}/{file}", timeout=timeout, preload_content=False
-            )
+            response = self._pool.request("GET", f"{self._url}/{file}", timeout=timeout, preload_content=False)
             return network.read_reply(name, response)
 
         body = network.fetch(name, send, may_be_absent=True)

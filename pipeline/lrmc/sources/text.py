@@ -28,9 +28,7 @@ def text_table(name: str, data: bytes, is_header: IsHeader) -> Table:
         return massey_table(name, text)
     dialect = Detector().detect(sample, delimiters=DELIMITERS) if sample else None
     rows = _split(name, text, (dialect and dialect.delimiter) or ",")
-    grid = pl.DataFrame(
-        [pl.Series(str(at), cells, dtype=pl.String) for at, cells in enumerate(zip_longest(*rows))]
-    )
+    grid = pl.DataFrame([pl.Series(str(at), cells, dtype=pl.String) for at, cells in enumerate(zip_longest(*rows))])
     table = grid_table(name, grid, is_header)
     if table.height and is_header(table.layout()):
         _refuse_spilled_cells(table)
@@ -47,9 +45,7 @@ def _decode(name: str, data: bytes) -> str:
 
 def _split(name: str, text: str, delimiter: str) -> list[list[str]]:
     # Strict, or a stray quote would swallow the rows after it.
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
     rows: list[list[str]] = []
     try:
         rows.extend(reader)

@@ -31,10 +31,7 @@ def workbook_tables(name: str, data: bytes, is_header: IsHeader) -> list[Table]:
     try:
         _check_unpacked_size(name, data)
         book = fastexcel.read_excel(data)
-        sheets = [
-            book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="string")
-            for sheet in book.sheet_names
-        ]
+        sheets = [book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes="string") for sheet in book.sheet_names]
         check_rows(name, sum(sheet.height - 1 for sheet in sheets))
         grids = {sheet.name: sheet.to_polars() for sheet in sheets if sheet.visible == "visible"}
     except _DAMAGE as error:

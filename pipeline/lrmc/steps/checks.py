@@ -88,9 +88,7 @@ CHECKS = [
         "Every finished game has a score, none is negative, and no team plays itself.",
         lambda warehouse, seasons: faulty_games(warehouse.read("games", seasons)),
     ),
-    Check(
-        "logit_params", "positive_slope", "A bigger margin marks the better team.", partial(_faults, _SLOPES)
-    ),
+    Check("logit_params", "positive_slope", "A bigger margin marks the better team.", partial(_faults, _SLOPES)),
     Check("transition_matrix", "rows_sum_to_one", "Every row sums to 1.", partial(_faults, _ROW_SUMS)),
     Check("weekly_ratings", "finite_ratings", "No rating is infinite or NaN.", partial(_faults, _RATINGS)),
     *map(_unique_keys, ["games", "weekly_ratings", "ratings", "predictions", "season_odds"]),

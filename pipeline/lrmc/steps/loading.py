@@ -31,9 +31,7 @@ class Request:
     corrections: Path | None = None
 
 
-def load_seasons(
-    warehouse: Warehouse, source: Source, request: Request, on_fetch: Callable[[int], None]
-) -> list[int]:
+def load_seasons(warehouse: Warehouse, source: Source, request: Request, on_fetch: Callable[[int], None]) -> list[int]:
     """Fetch what the request needs and store it in one transaction. Returns the seasons fetched."""
     corrections = read_corrections(request.corrections) if request.corrections else None
     fetched = {}
@@ -131,9 +129,7 @@ def _finished(fetched: Iterable[pl.DataFrame], now: datetime) -> set[int]:
     is_over = pl.col("completed") & (pl.col("season_type") == "postseason")
     over = games.group_by("season").agg(is_over.filter(pl.col("week") == pl.col("week").max()).any())
     faulty = (
-        {season for season, rows in by_season(games).items() if faulty_games(rows)}
-        if faulty_games(games)
-        else set()
+        {season for season, rows in by_season(games).items() if faulty_games(rows)} if faulty_games(games) else set()
     )
     return set(over.filter("completed")["season"]) - faulty
 
@@ -145,9 +141,7 @@ def _store_corrections(warehouse: Warehouse, corrections: pl.DataFrame) -> set[i
     connection.execute("DELETE FROM corrections")
     warehouse.insert("corrections", corrections)
     game_ids = [row[0] for row in before ^ set(connection.sql("FROM corrections").fetchall())]
-    for (game_id,) in connection.sql(
-        "SELECT game_id FROM corrections ANTI JOIN raw_games USING (game_id)"
-    ).fetchall():
+    for (game_id,) in connection.sql("SELECT game_id FROM corrections ANTI JOIN raw_games USING (game_id)").fetchall():
         log.warning("The corrections name game %s, which is in no stored season.", game_id)
     seasons = connection.sql(
         "SELECT season FROM raw_games WHERE list_contains(?::BIGINT[], game_id)", params=[game_ids]

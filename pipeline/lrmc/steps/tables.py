@@ -30,9 +30,7 @@ Tables: TypeAlias = dict[str, pl.DataFrame]
 Step: TypeAlias = Callable[[Warehouse, list[int]], Tables]
 
 
-def run_step(
-    warehouse: Warehouse, table: str, step: Step, requested: Iterable[int]
-) -> tuple[list[int], pl.DataFrame]:
+def run_step(warehouse: Warehouse, table: str, step: Step, requested: Iterable[int]) -> tuple[list[int], pl.DataFrame]:
     """Replace the table's requested and pending seasons. Returns those seasons and their rows."""
     seasons = seasons_to_do(warehouse, table, requested)
     tables = step(warehouse, seasons)
@@ -66,9 +64,7 @@ def training_games(warehouse: Warehouse, seasons: list[int]) -> Tables:
 
 def logit_params(warehouse: Warehouse, seasons: list[int]) -> Tables:
     window = read_games(warehouse.connection, with_window(seasons))
-    rows = warehouse.read("training_games", with_window(seasons, FIT_WINDOW)).sort(
-        "season", maintain_order=True
-    )
+    rows = warehouse.read("training_games", with_window(seasons, FIT_WINDOW)).sort("season", maintain_order=True)
     return {
         "logit_params": _stack(
             params.logit_params(
@@ -82,9 +78,8 @@ def logit_params(warehouse: Warehouse, seasons: list[int]) -> Tables:
 
 
 def priors(warehouse: Warehouse, seasons: list[int]) -> Tables:
-    return {
-        "priors": _stack(preseason(read_games(warehouse.connection, with_window(seasons)), seasons).values())
-    }
+    window = read_games(warehouse.connection, with_window(seasons))
+    return {"priors": _stack(preseason(window[season], seasons_before(window, season, WINDOW)) for season in seasons)}
 
 
 def transition_matrix(warehouse: Warehouse, seasons: list[int]) -> Tables:

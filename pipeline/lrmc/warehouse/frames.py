@@ -28,14 +28,10 @@ def by_season(rows: pl.DataFrame) -> dict[int, pl.DataFrame]:
 
 
 def read_games(connection: duckdb.DuckDBPyConnection, seasons: Iterable[int]) -> dict[int, Season]:
-    return split_seasons(
-        read_seasons(connection, "games", seasons).sort("season", "week", "kickoff", "game_id")
-    )
+    return split_seasons(read_seasons(connection, "games", seasons).sort("season", "week", "kickoff", "game_id"))
 
 
-def read_strengths(
-    connection: duckdb.DuckDBPyConnection, seasons: Iterable[int]
-) -> dict[int, list[Strengths]]:
+def read_strengths(connection: duckdb.DuckDBPyConnection, seasons: Iterable[int]) -> dict[int, list[Strengths]]:
     """For each season, every team's strength in each week from 0."""
     where = among(seasons)
     columns = f"SELECT season, week, team_id, rating, rating_sd FROM {{}} WHERE {where}"
@@ -43,9 +39,7 @@ def read_strengths(
     ratings = by_season(pl.DataFrame(connection.sql(both)).sort("season", "week", "team_id"))
     strengths = {}
     for season, weeks in by_season(pl.DataFrame(connection.sql(f"FROM rated_weeks WHERE {where}"))).items():
-        rating, sd = (
-            ratings[season][name].to_numpy().reshape(weeks.height, -1) for name in ("rating", "rating_sd")
-        )
+        rating, sd = (ratings[season][name].to_numpy().reshape(weeks.height, -1) for name in ("rating", "rating_sd"))
         rest = weeks.sort("week").select("home_edge", "game_sd", "average_team_rating").iter_rows()
         strengths[season] = [Strengths(rating[week], sd[week], *row) for week, row in enumerate(rest)]
     return strengths

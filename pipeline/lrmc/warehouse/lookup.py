@@ -37,7 +37,9 @@ def find_team(connection: duckdb.DuckDBPyConnection, typed: str) -> tuple[int, s
     fbs = {key: team_id for team_id, _, key, is_fbs in rows if is_fbs}
     wanted = _name_key(connection, typed)
     as_typed = [team_id for team_id, team, _, _ in rows if team == typed]
-    team_id = as_typed[-1] if as_typed else everyone.get(wanted) or _match("team", typed, wanted, fbs, names)
+    shortened = [team_id for team_id in fbs.values() if _is_short_for(names[team_id], typed)]
+    certain = as_typed or ([everyone[wanted]] if wanted in everyone else shortened if len(shortened) == 1 else [])
+    team_id = certain[-1] if certain else _match("team", typed, wanted, fbs, names)
     return team_id, names[team_id]
 
 
@@ -58,6 +60,12 @@ def spans(seasons: list[int]) -> str:
     return ", ".join(f"{a}-{b}" if a < b else f"{a}" for a, b in zip(firsts, lasts, strict=True))
 
 
+def _is_short_for(name: str, typed: str) -> bool:
+    """As App State is for Appalachian State."""
+    short, long = name.casefold().split(), typed.casefold().split()
+    return len(short) == len(long) > 1 and all(map(str.startswith, long, short))
+
+
 def _name_key(connection: duckdb.DuckDBPyConnection, name: str) -> str:
     return str(connection.sql("SELECT name_key(?)", params=[name]).fetchall()[0][0])
 
@@ -71,6 +79,4 @@ def _match(kind: str, typed: str, wanted: str, keys: dict[str, int], names: dict
         if found:
             raise LrmcError(f"{typed!r} could be {', '.join(sorted(names[number] for number in found))}.")
     close = dict.fromkeys(names[keys[key]] for key in get_close_matches(wanted, keys, n=4, cutoff=0.55))
-    raise LrmcError(
-        f"No {kind} is named {typed!r}." + (f" Did you mean {', '.join(close)}?" if close else "")
-    )
+    raise LrmcError(f"No {kind} is named {typed!r}." + (f" Did you mean {', '.join(close)}?" if close else ""))

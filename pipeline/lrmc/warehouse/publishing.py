@@ -1,5 +1,6 @@
 """Publishing: build the new file beside the old, and rename it into place."""
 
+import hashlib
 import shutil
 import uuid
 from contextlib import suppress
@@ -11,43 +12,74 @@ from lrmc.clock import utc_now
 from lrmc.errors import LrmcError, TransientError
 from lrmc.warehouse.files import copy_to, explaining_disk_errors, holding, waiting_for_writer
 from lrmc.warehouse.reading import DUCKDB_CONFIG, FORMAT_VERSION, HeldError, read_info
-from lrmc.warehouse.schema import TABLES, create_schema, drop_schema, literal, read_sql
+from lrmc.warehouse.schema import TABLES, create_schema, declarations, drop_schema, literal, read_sql
 from lrmc.warehouse.working import Warehouse
+
+# Replaced rows keep their space until the tables are rebuilt, which happens at this much growth.
+_MOST_GROWTH = 1.5
 
 
 def publish(warehouse: Warehouse) -> None:
-    """The new file starts as the old one's bytes, so whatever an analyst made there stays as it was."""
+    """Usually the new file is a copy of the working file, which began as a copy of the old one.
+
+    If anyone has changed the old file since, the new one starts as its bytes instead and gets our tables
+    afresh. Either way, whatever an analyst made there stays exactly as it was.
+    """
     if pending := warehouse.pending():
         seasons = sorted({season for its_seasons in pending.values() for season in its_seasons})
         raise LrmcError(
             f"Nothing was published: {', '.join(pending)} must still run for "
             f"{', '.join(map(str, seasons))}. `lrmc refresh`, or any run of the whole job, does that."
         )
-    based_on = read_info(warehouse.connection).publish_id
-    with explaining_disk_errors(warehouse.db):
+    db, based_on = warehouse.db, read_info(warehouse.connection).publish_id
+    with explaining_disk_errors(db):
         warehouse.connection.execute("CHECKPOINT")
-        warehouse.connection.close()
+        warehouse.close()
         new, next_working = warehouse.scratch_file(), warehouse.scratch_file()
         try:
-            with holding(warehouse.db, warehouse.writer_wait_seconds) as published:
-                if published is None:
-                    shutil.copyfile(warehouse.path, new)
-                elif published[0].publish_id == based_on:
+            with holding(db, warehouse.writer_wait_seconds) as published:
+                if published and published[0].publish_id != based_on:
+                    raise TransientError(f"{db} was replaced while the run worked. Run again.")
+                compact_size = _size_if_untouched(warehouse) if published else 0
+                if published and warehouse.path.stat().st_size > _MOST_GROWTH * compact_size:
                     copy_to(published[1], new)
-                    shutil.copymode(warehouse.db, new)
+                    _refill(new, warehouse.path)
+                    compact_size = 0
                 else:
-                    raise TransientError(f"{warehouse.db} was replaced while the run worked. Run again.")
-                _refill(new, warehouse.path)
+                    shutil.copyfile(warehouse.path, new)
+                _record_publication(new)
+                if published:
+                    shutil.copymode(db, new)
                 with new.open("rb") as content:
                     copy_to(content, next_working)
-                waiting_for_writer(warehouse.writer_wait_seconds)(_rename, new, warehouse.db)
-            # The new file is compact, and has the new history. Without it, the next run makes this copy.
+                seal = f"{compact_size or new.stat().st_size} {_fingerprint(new)}"
+                waiting_for_writer(warehouse.writer_wait_seconds)(_rename, new, db)
+            # The publish has happened. If this part fails, the next run copies the file itself.
             with suppress(OSError):
                 warehouse.adopt(next_working)
+                _seal_path(warehouse).write_text(seal, encoding="utf-8")
         finally:
             shutil.rmtree(new.parent)
             shutil.rmtree(next_working.parent)
-            warehouse.open()
+
+
+def _seal_path(warehouse: Warehouse) -> Path:
+    return warehouse.folder / "published.seal"
+
+
+def _fingerprint(path: Path) -> str:
+    """Changes when the file is written to, and when this lrmc declares other tables, views or macros."""
+    schema = hashlib.sha256("".join(each.sql for each in declarations().values()).encode()).hexdigest()
+    return f"{path.stat().st_size}-{path.stat().st_mtime_ns}-{schema}"
+
+
+def _size_if_untouched(warehouse: Warehouse) -> int:
+    """The published file's size when last compact, if it is as we left it; else 0."""
+    with suppress(OSError, ValueError):
+        size, fingerprint = _seal_path(warehouse).read_text(encoding="utf-8").split()
+        if fingerprint == _fingerprint(warehouse.db):
+            return int(size)
+    return 0
 
 
 def _refill(path: Path, working: Path) -> None:
@@ -58,7 +90,6 @@ def _refill(path: Path, working: Path) -> None:
         ).fetchall()
         connection.begin()
         drop_schema(connection)
-        connection.execute("DROP TABLE IF EXISTS lrmc_pending")
         connection.commit()
         # Frees the dropped tables' blocks for the new rows.
         connection.execute("CHECKPOINT")
@@ -68,13 +99,20 @@ def _refill(path: Path, working: Path) -> None:
         create_schema(connection)
         for table in TABLES:
             connection.execute(f"INSERT INTO {table} BY NAME FROM lrmc_working_file.{table}")
+        for (index,) in indexes:
+            connection.execute(index)
+        connection.commit()
+
+
+def _record_publication(path: Path) -> None:
+    with duckdb.connect(path, config=DUCKDB_CONFIG) as connection:
+        connection.begin()
+        connection.execute("DROP TABLE IF EXISTS lrmc_pending")
         connection.execute(
             "UPDATE warehouse_info SET format_version = ?, publish_id = ?, published_at = ?",
             [FORMAT_VERSION, uuid.uuid4().hex, utc_now()],
         )
         connection.execute(read_sql("append_publication"))
-        for (index,) in indexes:
-            connection.execute(index)
         connection.commit()
         # Closing would checkpoint too, but silently: a full disk would go unnoticed.
         connection.execute("CHECKPOINT")

@@ -43,9 +43,7 @@ def connect(db: str | Path | None = None) -> duckdb.DuckDBPyConnection:
     # Attached, because duckdb.connect would hand back the old file while any connection to it lives.
     connection = duckdb.connect(config=DUCKDB_CONFIG)
     try:
-        connection.execute(
-            f"ATTACH {literal(path)} AS lrmc (READ_ONLY, TYPE duckdb); USE lrmc; DETACH memory"
-        )
+        connection.execute(f"ATTACH {literal(path)} AS lrmc (READ_ONLY, TYPE duckdb); USE lrmc; DETACH memory")
         version = read_info(connection).format_version
     except duckdb.Error as error:
         connection.close()
@@ -53,8 +51,7 @@ def connect(db: str | Path | None = None) -> duckdb.DuckDBPyConnection:
     if version > FORMAT_VERSION:
         connection.close()
         raise LrmcError(
-            f"{path} is in format {version}, newer than the format {FORMAT_VERSION} that this lrmc knows. "
-            "Upgrade lrmc."
+            f"{path} is in format {version}, newer than the format {FORMAT_VERSION} that this lrmc knows. Upgrade lrmc."
         )
     return connection
 

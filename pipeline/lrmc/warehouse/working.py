@@ -15,7 +15,7 @@ from lrmc.errors import LrmcError, TransientError
 from lrmc.warehouse import frames
 from lrmc.warehouse.files import copy_to, explaining_disk_errors, holding, wal_of
 from lrmc.warehouse.reading import DUCKDB_CONFIG, FORMAT_VERSION, HeldError, Info, read_info, work_folder
-from lrmc.warehouse.schema import create_tables, read_sql
+from lrmc.warehouse.schema import create_schema, read_sql
 
 
 @dataclass(frozen=True)
@@ -31,21 +31,30 @@ class _ArrowStream:
 class Warehouse:
     """The working file, open. Get one from `open_warehouse`, which holds the lock."""
 
-    connection: duckdb.DuckDBPyConnection
-
     def __init__(self, db: Path, writer_wait_seconds: float) -> None:
+        self._connection: duckdb.DuckDBPyConnection | None = None
         self.db, self.writer_wait_seconds = db, writer_wait_seconds
         self.folder = work_folder(db)
         self.path = self.folder / "working.duckdb"
         self._scratch = self.folder / "scratch"
 
+    @property
+    def connection(self) -> duckdb.DuckDBPyConnection:
+        if self._connection is None:
+            self._connection = duckdb.connect(self.path, config=DUCKDB_CONFIG)
+            self._connection.execute(read_sql("pending"))
+        return self._connection
+
+    def close(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
+
     def read(self, table: str, seasons: Iterable[int]) -> pl.DataFrame:
         return frames.read_seasons(self.connection, table, seasons)
 
     def seasons_where(self, condition: str) -> set[int]:
-        return {
-            row[0] for row in self.connection.sql(f"SELECT season FROM seasons WHERE {condition}").fetchall()
-        }
+        return {row[0] for row in self.connection.sql(f"SELECT season FROM seasons WHERE {condition}").fetchall()}
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -71,9 +80,7 @@ class Warehouse:
 
     def pending(self) -> dict[str, list[int]]:
         """The seasons that each step has still to do."""
-        sql = (
-            "SELECT step, list(DISTINCT season ORDER BY season) FROM lrmc_pending GROUP BY step ORDER BY step"
-        )
+        sql = "SELECT step, list(DISTINCT season ORDER BY season) FROM lrmc_pending GROUP BY step ORDER BY step"
         return {step: seasons for step, seasons in self.connection.sql(sql).fetchall()}
 
     def mark_pending(self, steps: Iterable[str], seasons: Iterable[int]) -> None:
@@ -89,17 +96,9 @@ class Warehouse:
 
     def adopt(self, copy: Path) -> None:
         """Make `copy`, a published file's bytes, the working file."""
+        self.close()
         wal_of(self.path).unlink(missing_ok=True)
         copy.replace(self.path)
-
-    def open(self) -> Info:
-        self.connection = duckdb.connect(self.path, config=DUCKDB_CONFIG)
-        try:
-            self.connection.execute(read_sql("pending"))
-            return read_info(self.connection)
-        except duckdb.Error:
-            self.connection.close()
-            raise
 
     def start(self, is_simulated: bool) -> Info:
         """Open the working file, first rebuilding it if it is missing, damaged or another file's."""
@@ -110,8 +109,6 @@ class Warehouse:
             with holding(self.db, 0 if working else self.writer_wait_seconds) as published:
                 if working and (not published or published[0].publish_id == working.publish_id):
                     return working
-                if working:
-                    self.connection.close()
                 copy = self.scratch_file()
                 if published:
                     copy_to(published[1], copy)
@@ -122,13 +119,13 @@ class Warehouse:
                 raise
             return working  # `publish` waits for the writer, and compares the ids then
         self.adopt(copy)
-        return self.open()
+        return read_info(self.connection)
 
     def _open_if_sound(self) -> Info | None:
         if not self.path.exists():
             return None
         try:
-            return self.open()
+            return read_info(self.connection)
         except duckdb.Error:
             if self.db.exists():
                 return None
@@ -154,8 +151,7 @@ def open_warehouse(
             )
         yield warehouse
     finally:
-        if hasattr(warehouse, "connection"):
-            warehouse.connection.close()
+        warehouse.close()
         lock.release()
 
 
@@ -171,9 +167,7 @@ def _acquire(lock: FileLock, db: Path) -> None:
 def _create_empty(path: Path, is_simulated: bool) -> None:
     with duckdb.connect(path, config=DUCKDB_CONFIG) as connection:
         connection.begin()
-        create_tables(connection)
-        connection.execute(
-            "INSERT INTO warehouse_info VALUES (?, ?, NULL, NULL)", [FORMAT_VERSION, is_simulated]
-        )
+        create_schema(connection)
+        connection.execute("INSERT INTO warehouse_info VALUES (?, ?, NULL, NULL)", [FORMAT_VERSION, is_simulated])
         connection.commit()
         connection.execute("CHECKPOINT")

@@ -46,9 +46,7 @@ def real_quarters(season: Season, rules: Format, score: Floats, is_champion: Boo
     unplaced = best_idle[: byes.count(None)].tolist()
     if len(unplaced) < byes.count(None):
         return None
-    by_host = [
-        [unplaced.pop() if bye is None else bye, *opener] for bye, opener in zip(byes, openers, strict=True)
-    ]
+    by_host = [[unplaced.pop() if bye is None else bye, *opener] for bye, opener in zip(byes, openers, strict=True)]
 
     quarters = [by_host[host - BYES] for host in QUARTERS[:, 1]]
     met = next(

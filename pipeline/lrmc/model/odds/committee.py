@@ -5,7 +5,7 @@ import numpy as np
 from lrmc.model.numerics import Bools, Floats
 
 # Plackett-Luce weights, so a standard Gumbel draw added to each score reproduces the committee's scatter.
-WEIGHTS = {"rating": 0.2, "record": 1.0, "losses": -0.8, "title": 0.5, "lost_title_game": 0.5}
+WEIGHTS = {"rating": 0.215, "record": 1.312, "losses": -0.554, "title": 0.931, "lost_title_game": 1.613}
 
 
 def features(

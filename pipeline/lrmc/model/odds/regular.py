@@ -63,9 +63,7 @@ def play_regular_season(world: World) -> RegularSeason:
     left = games[is_left]
 
     luck = world.noise(len(left)) * np.float32(strengths.game_sd)
-    margin = (
-        world.truth[left.home] - world.truth[left.away] + luck + _column(strengths.home_edge * left.at_home)
-    )
+    margin = world.truth[left.home] - world.truth[left.away] + luck + _column(strengths.home_edge * left.at_home)
     home_wins = np.empty((len(games), world.count), dtype=np.float32)
     home_wins[is_left] = margin > 0
     home_wins[~is_left] = _column((np.sign(games.margin[~is_left]) + 1) / 2)
@@ -74,9 +72,7 @@ def play_regular_season(world: World) -> RegularSeason:
     # Each remaining game shows a team's strength through that game's luck.
     games_left = games_by_team(left, season.size)
     shown = games_left * (world.truth - _column(strengths.rating)) + _signs(left, season.size) @ luck
-    rating = _column(strengths.rating) + shown / (
-        games_left + _column((strengths.game_sd / strengths.sd) ** 2)
-    )
+    rating = _column(strengths.rating) + shown / (games_left + _column((strengths.game_sd / strengths.sd) ** 2))
     return RegularSeason(rows, games, home_wins, wins, games_by_team(games, season.size) - wins, rating)
 
 

@@ -41,9 +41,7 @@ def odds_table(
 ) -> pl.DataFrame:
     """Each FBS team's odds as of `week`, best first. `polls` holds the season's rows of that table."""
     win_counts = []
-    counts = {
-        name: np.zeros(season.size) for name in ("conference_title", "playoff", "bye", "national_title")
-    }
+    counts = {name: np.zeros(season.size) for name in ("conference_title", "playoff", "bye", "national_title")}
     for world in worlds(season, week, strengths, simulations, seed):
         regular = play_regular_season(world)
         titles = play_titles(world, regular)
@@ -115,9 +113,7 @@ def _bracket(world: World, regular: RegularSeason, titles: Titles, polls: pl.Dat
     score = committee.score(committee_features(world, regular, titles))
     is_selected = world.is_over_through(season.title_week)
 
-    final = polls.filter(
-        pl.col("poll") == COMMITTEE_POLL, pl.col("week").is_between(season.title_week, world.week)
-    )
+    final = polls.filter(pl.col("poll") == COMMITTEE_POLL, pl.col("week").is_between(season.title_week, world.week))
     if is_selected and final.height:
         place = season.teams.join(
             final.unique("team_id", keep="last"), on="team_id", how="left", maintain_order="left"

@@ -1,0 +1,16 @@
+-- Every week of $season for the site: each team's row, with its last result and its next opponent as of then.
+WITH its_games AS (FROM team_games WHERE season = $season AND expected_margin IS NOT NULL),
+standings AS (FROM weekly_ratings WHERE season = $season),
+around AS (
+    SELECT
+        standings.week,
+        team_id,
+        arg_max(game, (game.week, kickoff)) FILTER (completed AND game.week <= standings.week) AS last_game,
+        arg_min(game, (game.week, kickoff)) FILTER (NOT completed OR game.week > standings.week) AS next_game
+    FROM standings
+    JOIN its_games AS game USING (team_id)
+    GROUP BY ALL
+)
+FROM standings
+LEFT JOIN around USING (week, team_id)
+ORDER BY week, rank, team;
