@@ -1,7 +1,24 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+
+import lrmc
+from support import Cli, league, write_source
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated_environment():
+    """A developer's own key and warehouse must not reach a test."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("LRMC_", "CFBD_", "DAGSTER_")) and not name.startswith("LRMC_TEST_"):
+                patch.delenv(name)
+        # Nothing listens on the discard port, so a test that forgets its source still stays on this machine.
+        patch.setenv("LRMC_CFBD_URL", "http://127.0.0.1:9")
+        patch.setenv("LRMC_SPORTSDATAVERSE_URL", "http://127.0.0.1:9")
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -10,3 +27,44 @@ def real_data():
     if not os.environ.get("LRMC_TEST_DATA"):
         pytest.skip("LRMC_TEST_DATA is not set")
     return Path(os.environ["LRMC_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def real_db(real_data, tmp_path_factory):
+    db = tmp_path_factory.mktemp("real") / "lrmc.duckdb"
+    Cli(db).spawn("backfill", "1982-2024", "--source", real_data / "cfbd").succeeds()
+    return db
+
+
+@pytest.fixture
+def real(real_db):
+    with lrmc.connect(real_db) as connection:
+        yield connection
+
+
+@pytest.fixture(scope="session")
+def league_source(tmp_path_factory):
+    """The simulated league's last four seasons as a user's file; 2025 is played through week 9."""
+    return write_source(tmp_path_factory.mktemp("source"), league(2022, 2025))
+
+
+@pytest.fixture(scope="session")
+def league_db(league_source, tmp_path_factory):
+    """Seasons 2023 to 2025, published. Shared, so only for reading."""
+    db = tmp_path_factory.mktemp("league") / "lrmc.duckdb"
+    Cli(db).spawn("backfill", "2023-2025", "--source", league_source).succeeds()
+    return db
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """The command, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return Cli(tmp_path / "lrmc.duckdb")
+
+
+@pytest.fixture
+def published(cli, league_db):
+    """The command, with its own copy of `league_db`."""
+    shutil.copy(league_db, cli.db)
+    return cli

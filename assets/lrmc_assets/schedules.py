@@ -6,7 +6,7 @@ from lrmc.clock import running_season
 from lrmc_assets.assets import ASSETS, LoadConfig
 from lrmc_assets.resources import RETRIES_TAG
 
-# Selected and executed on its own terms, so that it also fits inside a larger deployment.
+# With its own selection and executor, so that it also fits inside a larger deployment.
 rate_seasons = dg.define_asset_job(
     "rate_seasons",
     selection=dg.AssetSelection.assets(ASSETS[0]).downstream(),

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -15,18 +16,19 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for panel, commands in {
+_COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Run the pipeline": [runs.demo, runs.refresh, runs.backfill, runs.ui, reading.status],
     "Read the ratings": [reading.top, team.team, reading.sql, reading.site],
     "Look ahead": [forecasts.predict, forecasts.odds, forecasts.whatif],
     "Rate and test": [rate.rate, backtest.backtest],
-}.items():
+}
+for panel, commands in _COMMANDS.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
 
 
 def main() -> None:
-    logging.getLogger("lrmc").addHandler(MessageHandler())
+    logging.getLogger("lrmc").handlers = [MessageHandler()]
     try:
         app()
     except LrmcError as error:

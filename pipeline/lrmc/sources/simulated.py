@@ -26,9 +26,11 @@ _CONFERENCES = [
     ("Independents", 4, -2),
 ]
 _NON_FBS_TEAMS, _NON_FBS_MEAN = 110, -28
-_PROGRAM_SD, _SEASON_SD, _SEASON_CARRY = 6.0, 5.5, 0.55
+# Like real teams of 2000-2014, these spread by about 13 points, start a season about 7 from what their
+# past suggests, and keep changing within it.
+_PROGRAM_SD, _SEASON_SD, _SEASON_CARRY, _WEEK_SD = 6.0, 6.2, 0.6, 0.8
 _GAME_SD, _HOME_EDGE = 14.5, 2.5
-_OPENING_WEEKS, _TITLE_WEEK, _BOWL_WEEK = 4, 14, 16
+_OPENING_WEEKS, _TITLE_WEEK, _BOWL_WEEK, _LAST_WEEK = 4, 14, 15, 19
 
 _STEMS = "Alder Amber Birch Cinder Dun Elder Fallow Garnet Heron Iron Juniper Kestrel Larch Marl Otter Quill"
 _ENDINGS = "brook crest dale fell ford gate haven holm mere moor ridge stead vale wick wold worth"
@@ -59,11 +61,13 @@ class SimulatedLeague:
         program = self._random.normal(means + [_NON_FBS_MEAN] * _NON_FBS_TEAMS * copies, _PROGRAM_SD)
         form = self._random.normal(0, _SEASON_SD, len(program))
         self._seasons: dict[int, pl.DataFrame] = {}
-        # By season; team n has id n + 1.
+        # By season, at [week, team id - 1].
         self.strengths: dict[int, np.ndarray] = {}
         for season in SEASONS:
             form = _SEASON_CARRY * form + self._random.normal(0, _SEASON_SD, len(program))
-            self.strengths[season] = program + form - (program + form)[: self._fbs_count].mean()
+            weekly = program + form + self._random.normal(0, _WEEK_SD, (_LAST_WEEK + 1, len(program))).cumsum(axis=0)
+            self.strengths[season] = weekly - weekly[:, : self._fbs_count].mean(axis=1, keepdims=True)
+            form = weekly[-1] - program
             self._seasons[season] = self._play(season)
 
     def games(self, season: int) -> pl.DataFrame:
@@ -85,18 +89,19 @@ class SimulatedLeague:
         ]
 
     def _play(self, season: int) -> pl.DataFrame:
-        strength, rows = self.strengths[season], []
+        strength = self.strengths[season][_TITLE_WEEK]
+        rows: list[dict[str, object]] = []
         wins, conference_wins = np.zeros((2, len(strength)))
         august_31 = datetime(season, 8, 31, 19)
         opening_day = august_31 - timedelta(days=(august_31.weekday() - 5) % 7)
 
         def play(week: int, home: int, away: int, neutral: bool = False) -> int:
-            gap = strength[home] - strength[away] + _HOME_EDGE * (not neutral)
+            gap = self.strengths[season][week, home] - self.strengths[season][week, away] + _HOME_EDGE * (not neutral)
             margin = round(self._random.normal(gap, _GAME_SD)) or int(self._random.choice([-3, 3]))
             lower = int(self._random.choice([0, 3, 7, 10, 13, 14, 17, 20, 21, 24, 28, 31]))
             is_played = season < SEASONS[-1] or week <= LAST_WEEK_PLAYED
             in_conference = _OPENING_WEEKS < week <= _TITLE_WEEK and self._share_conference(home, away)
-            row = {
+            row: dict[str, object] = {
                 "game_id": season * 100_000 + len(rows),
                 "season": season,
                 "week": 1 if week >= _BOWL_WEEK else week,
@@ -134,7 +139,7 @@ class SimulatedLeague:
                 play(_BOWL_WEEK + 1, home, away, neutral=True)
             one, two, three, four = (play(_BOWL_WEEK + 2, *pair, True) for pair in zip(byes, alive, strict=True))
             finalists = play(_BOWL_WEEK + 3, one, four, True), play(_BOWL_WEEK + 3, two, three, True)
-            play(_BOWL_WEEK + 4, *finalists, neutral=True)
+            play(_LAST_WEEK, *finalists, neutral=True)
         return pl.DataFrame(rows, schema=RAW_GAMES)
 
     def _share_conference(self, home: int, away: int) -> bool:

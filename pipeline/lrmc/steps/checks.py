@@ -39,7 +39,7 @@ class Check:
     def explain(self, faults: list[str], warehouse: Warehouse) -> str:
         return (
             f"The check {self.name} failed, so nothing was published. {summarise(faults)} "
-            "Mend the games at the source or in a corrections file and run again, or give up the "
+            "Mend the games at the source or in a corrections file, and reload that season; or give up the "
             f"unpublished work by deleting {warehouse.path}."
         )
 

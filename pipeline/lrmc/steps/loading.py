@@ -10,7 +10,7 @@ import polars as pl
 
 from lrmc.clock import FIRST_SEASON, utc_now
 from lrmc.errors import LrmcError
-from lrmc.model.games import clean_games, faulty_games
+from lrmc.model.games import clean_games
 from lrmc.sources import Source
 from lrmc.sources.corrections import read_corrections
 from lrmc.steps.graph import mark_stale
@@ -73,15 +73,15 @@ def _seasons_to_fetch(warehouse: Warehouse, source: Source, request: Request) ->
     """Newest first, so that a season which does not exist fails before any history is fetched."""
     requested = set(request.seasons)
     needed = {season for season in with_window(requested) if season >= FIRST_SEASON}
-    # A run that a bad game stopped can only be finished by fetching that season again.
-    needed.update(warehouse.pending().get("games.sound_games", []))
     settled = warehouse.seasons_where("is_finished") - (requested if request.reload else set())
+    # A run that a bad game stopped can only be finished by fetching that season again.
+    unchecked = set(warehouse.pending().get("games.sound_games", []))
     if not source.is_local:
         asked = warehouse.connection.sql(
             "SELECT season FROM seasons WHERE is_absent AND source = ?", params=[source.name]
         )
         settled |= {season for (season,) in asked.fetchall()} - requested
-    return sorted(needed - settled, reverse=True)
+    return sorted(needed - settled | unchecked, reverse=True)
 
 
 def _same_rows(one: pl.DataFrame, other: pl.DataFrame) -> bool:
@@ -121,17 +121,14 @@ def _season_rows(fetched: dict[int, pl.DataFrame], source: str) -> pl.DataFrame:
 
 
 def _finished(fetched: Iterable[pl.DataFrame], now: datetime) -> set[int]:
-    """Seasons past their January whose last week is played postseason, with no game that needs mending."""
+    """Seasons past their January whose last week has a postseason result."""
     past = [raw for raw in fetched if raw.height and now >= datetime(raw["season"][0] + 1, 2, 1)]
     if not past:
         return set()
     games = clean_games(pl.concat(past))[0]
     is_over = pl.col("completed") & (pl.col("season_type") == "postseason")
     over = games.group_by("season").agg(is_over.filter(pl.col("week") == pl.col("week").max()).any())
-    faulty = (
-        {season for season, rows in by_season(games).items() if faulty_games(rows)} if faulty_games(games) else set()
-    )
-    return set(over.filter("completed")["season"]) - faulty
+    return set(over.filter("completed")["season"])
 
 
 def _store_corrections(warehouse: Warehouse, corrections: pl.DataFrame) -> set[int]:

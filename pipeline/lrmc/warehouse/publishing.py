@@ -12,7 +12,7 @@ from lrmc.clock import utc_now
 from lrmc.errors import LrmcError, TransientError
 from lrmc.warehouse.files import copy_to, explaining_disk_errors, holding, waiting_for_writer
 from lrmc.warehouse.reading import DUCKDB_CONFIG, FORMAT_VERSION, HeldError, read_info
-from lrmc.warehouse.schema import TABLES, create_schema, declarations, drop_schema, literal, read_sql
+from lrmc.warehouse.schema import TABLES, columns, create_schema, declarations, drop_schema, literal, read_sql
 from lrmc.warehouse.working import Warehouse
 
 # Replaced rows keep their space until the tables are rebuilt, which happens at this much growth.
@@ -98,7 +98,8 @@ def _refill(path: Path, working: Path) -> None:
         connection.begin()
         create_schema(connection)
         for table in TABLES:
-            connection.execute(f"INSERT INTO {table} BY NAME FROM lrmc_working_file.{table}")
+            declared = ", ".join(column.name for column in columns(connection, table))
+            connection.execute(f"INSERT INTO {table} SELECT {declared} FROM lrmc_working_file.{table}")
         for (index,) in indexes:
             connection.execute(index)
         connection.commit()

@@ -35,7 +35,8 @@ class Warehouse:
         self._connection: duckdb.DuckDBPyConnection | None = None
         self.db, self.writer_wait_seconds = db, writer_wait_seconds
         self.folder = work_folder(db)
-        self.path = self.folder / "working.duckdb"
+        # DuckDB writes a file's stem into an analyst's indexes, and version 1.1 needs it to match.
+        self.path = self.folder / f"{db.stem}.duckdb"
         self._scratch = self.folder / "scratch"
 
     @property
@@ -81,7 +82,7 @@ class Warehouse:
     def pending(self) -> dict[str, list[int]]:
         """The seasons that each step has still to do."""
         sql = "SELECT step, list(DISTINCT season ORDER BY season) FROM lrmc_pending GROUP BY step ORDER BY step"
-        return {step: seasons for step, seasons in self.connection.sql(sql).fetchall()}
+        return dict(self.connection.sql(sql).fetchall())
 
     def mark_pending(self, steps: Iterable[str], seasons: Iterable[int]) -> None:
         rows = [(season, step) for step in steps for season in seasons]

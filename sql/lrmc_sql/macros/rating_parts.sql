@@ -35,7 +35,7 @@ pulls AS (
         parts.*,
         rated.team,
         slope * (level - rated.rating) AS gap,
-        outflow * if(abs(gap) < 1e-7, 1, (exp(gap) - 1) / gap) AS pull
+        outflow * CASE WHEN abs(gap) < 1e-7 THEN 1 ELSE (exp(gap) - 1) / gap END AS pull
     FROM parts
     JOIN rated USING (team_id)
     CROSS JOIN now

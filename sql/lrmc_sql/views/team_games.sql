@@ -1,5 +1,6 @@
 -- Each game from each side's point of view, with the forecast made before it.
 CREATE VIEW team_games AS
+/* CASE throughout, because DuckDB 1.1 cannot read a stored if(). */
 WITH sides AS (
     SELECT *, unnest([1, -1]) AS side
     FROM games
@@ -12,14 +13,14 @@ SELECT
     season_type,
     kickoff,
     completed,
-    if(side = 1, home_team_id, away_team_id) AS team_id,
-    if(side = 1, home_team, away_team) AS team,
-    if(side = 1, away_team_id, home_team_id) AS opponent_id, -- The other side's id.
-    if(side = 1, away_team, home_team) AS opponent, -- The other side's name.
+    CASE side WHEN 1 THEN home_team_id ELSE away_team_id END AS team_id,
+    CASE side WHEN 1 THEN home_team ELSE away_team END AS team,
+    CASE side WHEN 1 THEN away_team_id ELSE home_team_id END AS opponent_id, -- The other side's id.
+    CASE side WHEN 1 THEN away_team ELSE home_team END AS opponent, -- The other side's name.
     CASE WHEN neutral_site THEN 'neutral' WHEN side = 1 THEN 'home' ELSE 'away' END AS site, -- home, away or neutral.
-    if(side = 1, home_points, away_points) AS points, -- The team's final score.
-    if(side = 1, away_points, home_points) AS opponent_points, -- The other side's final score.
+    CASE side WHEN 1 THEN home_points ELSE away_points END AS points, -- The team's final score.
+    CASE side WHEN 1 THEN away_points ELSE home_points END AS opponent_points, -- The other side's final score.
     side * (home_points - away_points) AS margin, -- The team's points minus the other side's.
     side * home_margin AS expected_margin, -- The margin forecast before the game.
-    if(side = 1, home_win_probability, 1 - home_win_probability) AS win_probability -- The chance of a win, as forecast before the game.
+    CASE side WHEN 1 THEN home_win_probability ELSE 1 - home_win_probability END AS win_probability -- The chance of a win, as forecast before the game.
 FROM sides;

@@ -23,7 +23,8 @@ class Titles:
 def play_titles(world: World, regular: RegularSeason) -> Titles:
     season, columns = world.season, world.columns
     shape = season.size, world.count
-    titles = Titles(*np.zeros((3, *shape), dtype=bool), np.full(shape, -1, dtype=np.int32))
+    is_first, is_champion, lost_title_game = np.zeros((3, *shape), dtype=bool)
+    titles = Titles(is_first, is_champion, lost_title_game, np.full(shape, -1, dtype=np.int32))
 
     counts = season.is_within_conference & (season.schedule.week < season.title_week)
     if season.games["conference_game"].any():
@@ -45,7 +46,7 @@ def play_titles(world: World, regular: RegularSeason) -> Titles:
             titles.is_first[order[0], columns] = True
             titles.is_champion[order[0], columns] = len(order) >= FEWEST_MEMBERS
             continue
-        home_wins = world.play(home, away, title_game.at_home.any(), real)
+        home_wins = world.play(home, away, bool(title_game.at_home.any()), real)
         winner, loser = np.where(home_wins, home, away), np.where(home_wins, away, home)
         titles.is_first[winner, columns] = titles.is_champion[winner, columns] = True
         titles.lost_title_game[loser, columns] = True

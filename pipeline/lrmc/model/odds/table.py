@@ -7,7 +7,7 @@ import polars as pl
 
 from lrmc.model.comparisons import COMMITTEE_POLL
 from lrmc.model.in_season import Strengths
-from lrmc.model.numerics import Floats, Ints
+from lrmc.model.numerics import Bools, Floats, Ints
 from lrmc.model.odds import committee
 from lrmc.model.odds.bracket import QUARTERS, play_bracket, real_quarters
 from lrmc.model.odds.conferences import Titles, play_titles
@@ -93,7 +93,7 @@ def win_columns(counts: Ints) -> dict[str, Floats | Ints]:
     }
 
 
-def committee_features(world: World, regular: RegularSeason, titles: Titles) -> dict[str, Floats]:
+def committee_features(world: World, regular: RegularSeason, titles: Titles) -> dict[str, Floats | Bools]:
     """Strength of record is judged by the opponents' ratings as they stand, title game included."""
     season, strengths = world.season, world.strengths
     losses = regular.losses + titles.lost_title_game

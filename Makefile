@@ -1,0 +1,30 @@
+# Needs only Python 3.11+, pip and make. uv goes into .uv, and the project into .venv.
+PYTHON ?= python3
+UV := .uv/bin/uv
+RUN := $(UV) run --python $(PYTHON) --no-python-downloads
+
+.PHONY: demo test lint stress benchmark docs
+
+demo: $(UV)
+	$(RUN) --no-dev lrmc demo
+
+test: $(UV)
+	$(RUN) pytest -n auto --dist loadgroup
+
+lint: $(UV)
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) lint-imports
+
+stress: $(UV)
+	$(RUN) pytest -m slow
+
+benchmark: $(UV)
+	$(RUN) python benchmarks/speed.py $(ARGS)
+
+docs: $(UV)
+	$(RUN) python -m lrmc.warehouse.dictionary > docs/tables.md
+
+$(UV):
+	$(PYTHON) -m pip install --quiet --target .uv "uv>=0.9,<1"

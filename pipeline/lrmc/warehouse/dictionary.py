@@ -1,0 +1,45 @@
+"""Print the data dictionary, docs/tables.md, from the declarations in `lrmc_sql`."""
+
+import re
+
+import duckdb
+
+from lrmc.warehouse.reading import DUCKDB_CONFIG
+from lrmc.warehouse.schema import MACROS, TABLES, VIEWS, columns, create_schema, declarations
+
+_OPENING = """\
+# Tables, views and macros
+
+`make docs` writes this page from `sql/lrmc_sql/`. The same text is in the file itself, in the `comment` of \
+`duckdb_tables()`, `duckdb_views()`, `duckdb_columns()` and `duckdb_functions()`. Keys are not constraints, \
+which would make writing many times slower. A column that means the same as in an earlier table is only named.
+"""
+
+
+def data_dictionary() -> str:
+    lines, described = [_OPENING], set()
+    with duckdb.connect(config=DUCKDB_CONFIG) as connection:
+        create_schema(connection)
+        for heading, names in ("Tables", TABLES), ("Views", VIEWS):
+            lines.append(f"## {heading}\n")
+            for name in names:
+                declared, its_columns = declarations()[name], columns(connection, name)
+                new = [column for column in its_columns if column not in described]
+                known = ", ".join(f"`{column.name}`" for column in its_columns if column in described)
+                described.update(new)
+                key = f" Key: `{declared.key}`." if declared.key else ""
+                lines.append(f"### `{name}`\n\n{declared.description}{key}\n")
+                if known:
+                    lines.append(f"As above: {known}.\n")
+                if new:
+                    rows = (f"| `{column.name}` | {column.type} | {column.description} |\n" for column in new)
+                    lines.append("| Column | Type | Meaning |\n|---|---|---|\n" + "".join(rows))
+    lines.append("## Macros\n\n| Macro | Gives |\n|---|---|")
+    for name in MACROS:
+        (call,) = re.findall(r"CREATE MACRO (.*?\)) AS", declarations()[name].sql)
+        lines.append(f"| `{call}` | {declarations()[name].description} |")
+    return "\n".join(lines)
+
+
+if __name__ == "__main__":
+    print(data_dictionary())

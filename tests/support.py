@@ -1,0 +1,152 @@
+"""What the tests share: invented games, and the command as a user runs it."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cache
+from pathlib import Path
+from unittest.mock import patch
+
+import polars as pl
+from polars.testing import assert_frame_equal
+
+import lrmc
+from lrmc.cli import main
+from lrmc.model.games import clean_games
+from lrmc.model.season import split_seasons
+from lrmc.sources.schemas import RAW_GAMES
+from lrmc.sources.simulated import SimulatedLeague
+
+ROOT = Path(__file__).parents[1]
+COMPUTED_TABLES = [
+    *("games", "fbs_games", "training_games", "logit_params", "priors", "transition_matrix", "weekly_ratings"),
+    *("non_fbs_ratings", "rated_weeks", "ratings", "predictions", "season_odds"),
+]
+
+simulated = cache(SimulatedLeague)
+
+
+def league(first, last, seed=1):
+    return pl.concat(simulated(seed).games(season) for season in range(first, last + 1))
+
+
+def seasons_of(raw):
+    return split_seasons(clean_games(raw)[0])
+
+
+def game(game_id, home, away, home_points, away_points, *, season=2019, week=1, **changes):
+    """A raw row between two teams known by number."""
+    row = {
+        "game_id": game_id,
+        "season": season,
+        "week": week,
+        "season_type": "regular",
+        "kickoff": datetime(season, 8, 31, 19) + timedelta(weeks=week - 1),
+        "completed": home_points is not None,
+        "cancelled": False,
+        "neutral_site": False,
+    }
+    for side, team, points in ("home", home, home_points), ("away", away, away_points):
+        row |= {f"{side}_team_id": team, f"{side}_team": f"Team {team}", f"{side}_points": points}
+        row[f"{side}_classification"] = "fbs"
+    return row | changes
+
+
+def raw(*games):
+    return pl.DataFrame(list(games), schema=RAW_GAMES)
+
+
+def changed(games, where, **values):
+    return games.with_columns(
+        pl.when(where).then(value if isinstance(value, pl.Expr) else pl.lit(value)).otherwise(name).alias(name)
+        for name, value in values.items()
+    ).cast(games.schema)
+
+
+def unplayed(games, where):
+    return changed(games, where, completed=False, home_points=None, away_points=None)
+
+
+def cut_off(games, season, week):
+    """The season as it stood after a week of the source's numbering."""
+    is_later = (pl.col("week") > week) | (pl.col("season_type") == "postseason")
+    return unplayed(games, (pl.col("season") == season) & is_later)
+
+
+def write_source(folder, games):
+    games.write_parquet(folder / "games.parquet")
+    return folder / "games.parquet"
+
+
+def rows(db, sql):
+    with lrmc.connect(db) as connection:
+        return pl.DataFrame(connection.sql(sql))
+
+
+def assert_same_numbers(db, other, where="true"):
+    for table in COMPUTED_TABLES:
+        sql = f"FROM {table} WHERE {where} ORDER BY ALL"
+        assert_frame_equal(rows(db, sql), rows(other, sql), rel_tol=1e-9, abs_tol=1e-9)
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    def succeeds(self):
+        assert self.code == 0, self.err
+        return self
+
+    def fails(self, *words):
+        assert self.code != 0, self.out
+        assert "Traceback" not in self.err, self.err
+        assert all(word in self.err for word in words), self.err
+        return self
+
+    @property
+    def rows(self):
+        return json.loads(self.succeeds().out)
+
+
+@dataclass
+class Cli:
+    db: Path
+
+    def __call__(self, *arguments):
+        """In this process, which saves Dagster's start-up."""
+        out, err, code = io.StringIO(), io.StringIO(), 0
+        with patch("sys.argv", ["lrmc", *self._with_db(arguments)]), redirect_stdout(out), redirect_stderr(err):
+            try:
+                main()
+            except SystemExit as stop:
+                code = stop.code
+        return Outcome(code, out.getvalue(), err.getvalue())
+
+    def json(self, *arguments):
+        return self(*arguments, "--format", "json").rows
+
+    def start(self, *arguments, env=None, **options):
+        return subprocess.Popen(
+            [sys.executable, "-m", "lrmc", *self._with_db(arguments)],
+            env={**os.environ, **(env or {})},
+            text=True,
+            **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options},
+        )
+
+    def spawn(self, *arguments, **options):
+        return finish(self.start(*arguments, **options))
+
+    def _with_db(self, arguments):
+        return [*map(str, arguments), "--db", str(self.db)]
+
+
+def finish(process):
+    out, err = process.communicate(timeout=300)
+    return Outcome(process.returncode, out, err)
