@@ -3,9 +3,12 @@
 import io
 import json
 import os
+import signal
+import socket
 import subprocess
 import sys
-from contextlib import redirect_stderr, redirect_stdout
+import time
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache
@@ -13,6 +16,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import polars as pl
+import urllib3
 from polars.testing import assert_frame_equal
 
 import lrmc
@@ -150,3 +154,39 @@ class Cli:
 def finish(process):
     out, err = process.communicate(timeout=300)
     return Outcome(process.returncode, out, err)
+
+
+@contextmanager
+def serving(command, **options):
+    """A Dagster UI on a free port, as a function that asks it a GraphQL query."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+
+    def ask(query):
+        reply = urllib3.request("POST", f"http://127.0.0.1:{port}/graphql", json={"query": query}, retries=False)
+        return reply.json()["data"]
+
+    def is_up():
+        assert server.poll() is None
+        with suppress(urllib3.exceptions.HTTPError):
+            return ask("{ assetNodes { id } }")["assetNodes"]
+
+    server = subprocess.Popen([*map(str, command), "--port", str(port)], start_new_session=True, **options)
+    try:
+        wait_for(is_up)
+        yield ask
+    finally:
+        server.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            server.wait(30)
+        with suppress(ProcessLookupError):
+            os.killpg(server.pid, signal.SIGKILL)
+
+
+def wait_for(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.3)
+    return result

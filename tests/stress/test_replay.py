@@ -1,0 +1,61 @@
+"""A season, week by week, through the real schedule and daemon. Their clocks are moved to each Sunday."""
+
+import os
+import sys
+import time
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import polars as pl
+import pytest
+
+import loopback
+from loopback import Loopback
+from support import Cli, assert_same_numbers, changed, league, rows, serving, unplayed, wait_for
+
+pytestmark = pytest.mark.slow
+
+MOVED_CLOCK = """
+import os, time, time_machine
+time_machine.travel(time.time() + float(os.environ["CLOCK_OFFSET"])).start()
+"""
+FIRST_SUNDAY = datetime(2024, 9, 1, 8, tzinfo=ZoneInfo("America/New_York"))
+CORRECTION_WEEK, PASSING_OUTAGE_WEEK, LASTING_OUTAGE_WEEK = 6, 3, 8
+
+
+def as_known(games, week):
+    """Title games and bowls are listed once the week before them is over."""
+    next_saturday = datetime(2024, 8, 31) + timedelta(weeks=week)
+    is_earned = (pl.col("week") == 14) | (pl.col("season_type") == "postseason")
+    listed = games.filter(~is_earned | (pl.col("kickoff") < next_saturday + timedelta(days=1)))
+    known = unplayed(listed, pl.col("kickoff") > next_saturday)
+    return changed(known, (pl.col("game_id") == 202400000) & (week < CORRECTION_WEEK), home_points=1)
+
+
+def test_a_replayed_season_ends_equal_to_a_backfill(cli, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(MOVED_CLOCK)
+    games, log = league(2022, 2024), tmp_path / "daemon.log"
+    with Loopback() as server, log.open("w") as output:
+        for week in range(1, 20):
+            server.games = as_known(games, week)
+            server.faults.extend([loopback.UNAVAILABLE] * (6 if week == PASSING_OUTAGE_WEEK else 0))
+            server.outage = loopback.QUOTA_SPENT if week == LASTING_OUTAGE_WEEK else None
+            # The daemon must see the first tick come; later it catches up on one just missed.
+            now = FIRST_SUNDAY + timedelta(weeks=week - 1, seconds=-30 if week == 1 else 5)
+            clock = {"PYTHONPATH": str(tmp_path), "CLOCK_OFFSET": str(now.timestamp() - time.time())}
+            environment = os.environ | server.environment | clock | {"LRMC_RETRY_SECONDS": "1", "LRMC_SITE": "site"}
+            with serving([sys.executable, "-m", "lrmc", "ui"], env=environment, stdout=output, stderr=output) as ask:
+
+                def outcome(week=week):
+                    runs = ask("{ runsOrError { ... on Runs { results { status } } } }")["runsOrError"]["results"]
+                    return len(runs) == week and {run["status"] for run in runs} <= {"SUCCESS", "FAILURE"}
+
+                wait_for(outcome)
+            assert cli.json("status")[0]["week"] == week - (week == LASTING_OUTAGE_WEEK)
+
+        fresh = Cli(tmp_path / "fresh.duckdb")
+        fresh.spawn("backfill", 2024, env=server.environment).succeeds()
+        assert_same_numbers(cli.db, fresh.db)
+        assert rows(cli.db, "SELECT max(publication) FROM published_ratings").item() == 18
+        assert "Week 19 rankings" in (tmp_path / "site" / "index.html").read_text()
+        assert not any(server.api_key.encode() in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
