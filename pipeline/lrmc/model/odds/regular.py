@@ -71,7 +71,7 @@ def play_regular_season(world: World) -> RegularSeason:
 
     # Each remaining game shows a team's strength through that game's luck.
     games_left = games_by_team(left, season.size)
-    shown = games_left * (world.truth - _column(strengths.rating)) + _signs(left, season.size) @ luck
+    shown = games_left * (world.truth - _column(strengths.rating)) + _home_less_away(left, luck, season.size)
     rating = _column(strengths.rating) + shown / (games_left + _column((strengths.game_sd / strengths.sd) ** 2))
     return RegularSeason(rows, games, home_wins, wins, games_by_team(games, season.size) - wins, rating)
 
@@ -81,15 +81,16 @@ def games_by_team(games: Results, size: int) -> Floats:
 
 
 def wins_by_team(games: Results, home_wins: Floats, size: int) -> Floats:
-    return _signs(games, size) @ home_wins + _column(np.bincount(games.away, minlength=size))
+    return _home_less_away(games, home_wins, size) + _column(np.bincount(games.away, minlength=size))
 
 
-def _signs(games: Results, size: int) -> Floats:
-    """At [team, game], 1 for the home team and -1 for the visitor."""
-    signs = np.zeros((size, len(games)), dtype=np.float32)
-    signs[games.home, np.arange(len(games))] = 1
-    signs[games.away, np.arange(len(games))] = -1
-    return signs
+def _home_less_away(games: Results, values: Floats, size: int) -> Floats:
+    """For each team, the rows of `values` for its home games, less those for its away games."""
+    from scipy import sparse  # slow to import, and `whatif` loads this module without using it
+
+    signs = np.tile(np.array([1, -1], dtype=np.float32), len(games))
+    teams = np.column_stack([games.home, games.away]).ravel()
+    return sparse.csc_array((signs, teams, np.arange(0, len(teams) + 1, 2)), shape=(size, len(games))) @ values
 
 
 def _column(values: Floats | Ints) -> Floats:

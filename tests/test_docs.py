@@ -1,0 +1,57 @@
+"""The docs' examples run, and their links and generated page are current."""
+
+import re
+
+import polars as pl
+import pytest
+from support import ROOT, Cli, league, write_source
+
+import lrmc
+from lrmc.warehouse.dictionary import data_dictionary
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+RECIPES = blocks(ROOT / "docs" / "cookbook.md", "sql")
+
+
+def test_the_cookbook_runs_on_the_simulated_league(cli, tmp_path):
+    games = league(2024, 2024)
+    games = games.with_columns(pl.col("^.*_team$").replace(games["home_team"][0], "Army"))
+    cli("backfill", 2024, "--source", write_source(tmp_path, games)).succeeds()
+    assert len(RECIPES) == 10
+    for query in [*RECIPES, *blocks(PAGES[0], "sql")]:
+        # The simulated league has no polls.
+        assert bool(cli.json("sql", query)) != ("poll_differences" in query), query
+
+
+@pytest.mark.xdist_group("real")
+def test_the_cookbook_has_answers_on_real_games(real_db):
+    assert all(len(Cli(real_db).json("sql", query)) >= 5 for query in RECIPES)
+
+
+def test_the_python_examples_run(published, capsys):
+    for page in PAGES:
+        for example in blocks(page, "python"):
+            exec(example, {})
+    with lrmc.connect() as connection:
+        ((best,),) = connection.sql("SELECT team FROM ratings WHERE season = 2025 AND rank = 1").fetchall()
+    assert best in capsys.readouterr().out
+
+
+def test_the_data_dictionary_is_current():
+    assert (ROOT / "docs" / "tables.md").read_text(encoding="utf-8") == data_dictionary() + "\n", "run `make docs`"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path
+        assert target.is_file(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
