@@ -4,3 +4,6 @@ telemetry:
   enabled: false
 python_logs:
   managed_python_loggers: [lrmc]
+compute_logs:
+  module: dagster._core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager

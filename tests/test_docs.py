@@ -4,10 +4,10 @@ import re
 
 import polars as pl
 import pytest
-from support import ROOT, Cli, league, write_source
 
 import lrmc
 from lrmc.warehouse.dictionary import data_dictionary
+from support import ROOT, Cli, league, write_source
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

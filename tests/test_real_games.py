@@ -197,6 +197,12 @@ def test_sports_references_table(real_data):
     assert rated["team"][:3].to_list() == ["Ohio State", "Louisiana State", "Clemson"]
 
 
+def test_divisions_that_seldom_meet_are_not_squeezed_together(real_data):
+    rated = lrmc.rate(real_data / "forms" / "cfbd_snake_case_2024.json")
+    assert rated.height > 600
+    assert set(rated["conference"][:5]) <= {"Big Ten", "SEC", "FBS Independents"}
+
+
 def test_the_real_ranking_gives_the_real_bracket_and_the_stand_in_most_of_it(real):
     season, known = read_stored(real, [2024])[2024], read_strengths(real, [2024])[2024][15]
     world = next(worlds(season, 15, known, 1, 0))

@@ -20,11 +20,15 @@ from lrmc_assets.assets import ASSETS
 from lrmc_assets.build import build_definitions
 from lrmc_assets.schedules import load_config, rate_seasons
 
+# Capturing a step's output would take the terminal from the progress display; warnings are events anyway.
 INSTANCE_SETTINGS = """\
 telemetry:
   enabled: false
 python_logs:
   managed_python_loggers: [lrmc]
+compute_logs:
+  module: dagster._core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
 """
 
 
@@ -115,7 +119,9 @@ def serve(settings: Settings, port: int) -> NoReturn:
         "--port",
         str(port),
     ]
-    os.execve(sys.executable, [sys.executable, "-m", *command], environment)
+    # It advises `dg dev` instead, which is a separate install and means nothing to someone who ran `lrmc ui`.
+    python = [sys.executable, "-W", "ignore:Function `dev_command` is superseded"]
+    os.execve(sys.executable, [*python, "-m", *command], environment)
 
 
 def _cause(result: dg.ExecuteInProcessResult) -> str:
@@ -127,5 +133,6 @@ def _cause(result: dg.ExecuteInProcessResult) -> str:
         if failure.user_failure_data:
             return str(failure.user_failure_data.description)
         cause = failure.error and (failure.error.cause or failure.error)
-        return f"{event.step_key} failed: {cause.message.strip() if cause else 'unknown'} (`lrmc ui` has the details)"
-    return "The run was stopped before it finished."
+        if cause and cause.cls_name != "DagsterExecutionInterruptedError":
+            return f"{event.step_key} failed: {cause.message.strip()} (`lrmc ui` has the details)"
+    return "The run was stopped. The next one finishes its work."

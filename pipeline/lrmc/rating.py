@@ -49,7 +49,9 @@ def rate(
     if year not in seasons:
         raise LrmcError("None of the season's games counts: all are cancelled, exhibitions or not FBS.")
     rule = _fit(seasons, year, len(available) == 1, method, slope, home_edge)
-    log.info("lrmc_rating by %s: %s.", method, ", ".join(f"{k} {v:.6g}" for k, v in vars(rule).items() if v))
+    log.info(
+        "lrmc_rating by %s: %s.", method, ", ".join(f"{k} {v:.6g}" for k, v in vars(rule).items() if v or k != "games")
+    )
     if not is_college_football(list(seasons.values())):
         log.info("No side is marked as outside FBS, so every team is rated, on the scale of this league's margins.")
     return rate_week(seasons, year, seasons[year].last_week, rule, METHODS[method].non_fbs)

@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import time, timedelta
+from datetime import datetime, timedelta
 from typing import Any, TextIO
 
 INTERVAL_SDS = 1.645  # each way, for a 90% interval
@@ -65,20 +65,18 @@ def pick(game: Mapping[str, Any]) -> str:
 
 
 def week_title(week: Mapping[str, Any]) -> str:
-    """A row of `rated_weeks` as '2024, week 9, games through 27 Oct 2024'."""
+    """A rated week as '2024, week 9, games through 27 Oct 2024'."""
     if week["week"] == 0:
         return f"{week['season']} preseason"
-    through = f", games through {day}" if (day := game_day(week["games_through"])) else ""
+    through = f", games through {day}" if (day := game_day(week["games_through"], week["has_times"])) else ""
     return f"{week['season']}, week {week['week']}{through}"
 
 
-def game_day(kickoff: Any) -> str:
+def game_day(kickoff: datetime | None, has_times: bool) -> str:
     """The date in the United States, where a night game starts after midnight UTC."""
     if kickoff is None:
         return ""
-    # Up to the bowls of January 2001, midnight stands for a date without a time.
-    is_bare_date = kickoff.time() == time() and kickoff.year <= 2001
-    day = kickoff if is_bare_date else kickoff - timedelta(hours=5)
+    day = kickoff - timedelta(hours=5 if has_times else 0)
     return f"{day.day} {day:%b %Y}"
 
 

@@ -109,6 +109,20 @@ def test_backtest_agrees_with_the_stored_predictions_and_says_what_is_missing(re
     assert read.json("backtest", "2023-24", "--source", league_source)[0]["mae"] == pytest.approx(overall["rating"])
 
 
+def test_a_bare_date_is_shown_as_it_is(cli, tmp_path):
+    (tmp_path / "games.csv").write_text("date,home,away,home_score,away_score\n2024-09-07,Elm,Oak,21,14\n")
+    cli("backfill", 2024, "--source", "games.csv").succeeds()
+    assert "games through 7 Sep 2024" in cli("top").out
+
+
+def test_output_is_utf_8_in_any_locale(cli, tmp_path):
+    source = write_source(tmp_path, raw(game(1, 1, 2, 7, 3, home_team="San José")))
+    outcome = cli.spawn(
+        "rate", source, "--method", "random-walker", env={"PYTHONIOENCODING": "ascii"}, encoding="utf-8"
+    )
+    assert "San José" in outcome.succeeds().out
+
+
 def test_names_stay_text(cli, tmp_path):
     games = raw(game(1, 1, 2, 7, 3, home_team="=1+1", away_team="[bold]A|B<i>\x1b[31m"))
     command = "rate", write_source(tmp_path, games), "--slope", 0.02, "--home-edge", 0

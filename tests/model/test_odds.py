@@ -54,6 +54,15 @@ def test_a_half_played_bracket_leaves_only_its_winners():
     assert odds(games, 19)["national_title"].max() == 1
 
 
+def test_a_title_game_is_found_when_its_teams_played_fewer_games_than_the_rest():
+    games = league(2024, 2024)
+    final = games.filter(week=14).row(0, named=True)
+    finalists = [final["home_team_id"], final["away_team_id"]]
+    is_dropped = (pl.col("week") == 13) & pl.any_horizontal(pl.col("^.*_team_id$").is_in(finalists))
+    season = seasons_of(games.filter(~is_dropped))[2024]
+    assert season.games.filter(season.is_title_game)["game_id"].equals(games.filter(week=14)["game_id"])
+
+
 def test_head_to_head_breaks_a_tie_for_the_title_game():
     # Teams 2 and 3 tie for second at 3-2; 2 won their game, though 3 has the better rating.
     winners = [(1, 2), (1, 3), (1, 4), (1, 5), (1, 6), (2, 3), (2, 4), (2, 5), (6, 2), (3, 4), (3, 5), (3, 6)]

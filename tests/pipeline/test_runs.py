@@ -123,6 +123,17 @@ def test_a_season_that_lost_its_games_needs_the_option(published, server):
     assert published.json("status")[0]["week"] == 2
 
 
+def test_a_season_that_the_source_lost_goes_only_with_the_option(published, server, tmp_path):
+    server.games = server.games.filter(pl.col("season") != 2024)
+    published("refresh", "--season", 2024).fails("--allow-shrink")
+    published("refresh", "--season", 2024, "--allow-shrink").succeeds()
+    fresh = Cli(tmp_path / "fresh.duckdb")
+    for season in 2023, 2025:
+        fresh("backfill", season).succeeds()
+    assert_same_numbers(published.db, fresh.db)
+    assert rows(published.db, "FROM published_ratings WHERE season = 2024").height == 134
+
+
 def test_lines_and_polls_are_stored_and_their_failure_stops_nothing(published, server):
     server.lines = pl.DataFrame(
         {"game_id": 202500000, "season": 2025, "provider": ["DraftKings", "Draft Kings", "B"], "spread": [0.0, -3, -7]}

@@ -20,7 +20,7 @@ def test_the_demo_and_the_ui_work_once_installed(tmp_path, way):
     subprocess.run([pip, "install", "--quiet", package], check=True)
 
     demo = subprocess.run([lrmc, "demo"], cwd=tmp_path, check=True, capture_output=True, text=True)
-    assert "(simulated)" in demo.stdout
+    assert "Simulated league" in demo.stdout
     assert (tmp_path / "lrmc-demo-site" / "site.css").exists()
     with serving([lrmc, "ui", "--db", "lrmc-demo.duckdb"], cwd=tmp_path) as ask:
         assert {"status": "SUCCESS"} in ask("{ runsOrError { ... on Runs { results { status } } } }")["runsOrError"][

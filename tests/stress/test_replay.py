@@ -15,14 +15,17 @@ from support import Cli, assert_same_numbers, changed, league, rows, serving, un
 
 pytestmark = pytest.mark.slow
 
+# Only Dagster's own clock moves, through the hooks that its tests use: gRPC fails if the process's does.
 MOVED_CLOCK = """
-import os, time, time_machine
-time_machine.travel(time.time() + float(os.environ["CLOCK_OFFSET"])).start()
+import datetime, os, time
+from dagster import _time
+assert _time._mockable_get_current_timestamp and _time._mockable_get_current_datetime
+_time._mockable_get_current_timestamp = lambda: time.time() + float(os.environ["CLOCK_OFFSET"])
+_time._mockable_get_current_datetime = lambda: datetime.datetime.fromtimestamp(
+    _time._mockable_get_current_timestamp(), datetime.UTC
+)
 """
-# In the future, because gRPC reads the real clock and would find every deadline passed.
-SEASON = datetime.now().year + 1
-SHIFT = timedelta(weeks=round((SEASON - 2024) * 365.25 / 7))
-FIRST_SUNDAY = datetime(2024, 9, 1, 8, tzinfo=ZoneInfo("America/New_York")) + SHIFT
+FIRST_SUNDAY = datetime(2024, 9, 1, 8, tzinfo=ZoneInfo("America/New_York"))
 CORRECTION_WEEK, PASSING_OUTAGE_WEEK, LASTING_OUTAGE_WEEK = 6, 3, 8
 
 
@@ -32,8 +35,7 @@ def as_known(games, week):
     is_earned = (pl.col("week") == 14) | (pl.col("season_type") == "postseason")
     listed = games.filter(~is_earned | (pl.col("kickoff") < next_saturday + timedelta(days=1)))
     known = unplayed(listed, pl.col("kickoff") > next_saturday)
-    known = changed(known, (pl.col("game_id") == 202400000) & (week < CORRECTION_WEEK), home_points=1)
-    return known.with_columns(pl.col("season") + (SEASON - 2024), pl.col("kickoff") + SHIFT)
+    return changed(known, (pl.col("game_id") == 202400000) & (week < CORRECTION_WEEK), home_points=1)
 
 
 def test_a_replayed_season_ends_equal_to_a_backfill(cli, tmp_path):
@@ -58,7 +60,7 @@ def test_a_replayed_season_ends_equal_to_a_backfill(cli, tmp_path):
             assert cli.json("status")[0]["week"] == week - (week == LASTING_OUTAGE_WEEK)
 
         fresh = Cli(tmp_path / "fresh.duckdb")
-        fresh.spawn("backfill", SEASON, env=environment).succeeds()
+        fresh.spawn("backfill", 2024, env=server.environment).succeeds()
         assert_same_numbers(cli.db, fresh.db)
         assert rows(cli.db, "SELECT max(publication) FROM published_ratings").item() == 18
         assert "Week 19 rankings" in (tmp_path / "site" / "index.html").read_text()

@@ -1,5 +1,6 @@
 """The `lrmc` command. Each command imports what it needs itself, so that the quick ones stay quick."""
 
+import io
 import logging
 import sys
 from collections.abc import Callable
@@ -29,6 +30,9 @@ for panel, commands in _COMMANDS.items():
 
 def main() -> None:
     logging.getLogger("lrmc").handlers = [MessageHandler()]
+    # Names have accents, whatever the locale of a cron job or a Windows pipe.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app()
     except LrmcError as error:

@@ -48,7 +48,7 @@ def backtest(
 
         result = backtest_source(load_settings(source=source).open_source(), years)
     else:
-        with published(db) as connection:
+        with published(db, form) as connection:
             result = backtest_warehouse(connection, years)
     for sentence in result.left_out:
         say(sentence)
@@ -59,7 +59,7 @@ def backtest(
         "part": accuracy(result.forecasts.sort("part", maintain_order=True), "part"),
         "calibration": calibration(result.forecasts),
     }
-    if form in (Format.CSV, Format.JSON):
+    if not form.is_for_people:
         rows = pl.concat(
             (table.select(pl.lit(name).alias("breakdown"), pl.all()) for name, table in tables.items()),
             how="diagonal",

@@ -60,7 +60,7 @@ def predict(
         )
     if neutral and not teams:
         raise LrmcError("--neutral goes with two teams.")
-    with published(db) as connection:
+    with published(db, form) as connection:
         latest = rated_week(connection, season, None)
         if teams:
             from lrmc.questions import predict_matchup
@@ -74,7 +74,7 @@ def predict(
         raise LrmcError(f"Week {week} of {latest['season']} has no games.")
     if not games:
         say(f"No game of {latest['season']} is left to play. Give --week for an earlier week, or two teams.")
-        return None if form in (Format.TABLE, Format.MARKDOWN) else show([], form, {}, columns=names)
+        return None if form.is_for_people else show([], form, {}, columns=names)
 
     layout = dict(_PICKS)
     for extra, column in (_LINE, "market_home_margin"), (_SCORE, "home_points"):
@@ -96,7 +96,7 @@ def odds(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show conference, playoff and title odds, from 20,000 simulations."""
-    with published(db) as connection:
+    with published(db, form) as connection:
         rated = rated_week(connection, season, week)
         when = {"season": rated["season"], "week": rated["week"]}
         rows = [] if seed else query(connection, "FROM season_odds WHERE season = $season AND week = $week", **when)
@@ -125,7 +125,7 @@ def whatif(
     if len(game) != len(score) or len(set(game)) != len(game):
         raise LrmcError("Give each --game once, with its own --score.")
     scores = dict(zip(game, map(_parse_score, score), strict=True))
-    with published(db) as connection:
+    with published(db, form) as connection:
         games, moves = what_if(connection, scores)
     results = games.select("home_team", "home_points", "away_team", "away_points").iter_rows()
     title = "If " + "; ".join("{} {}, {} {}".format(*result) for result in results)
@@ -139,4 +139,4 @@ def _parse_score(text: str) -> tuple[int, int]:
 
 
 def _first(rows: list[dict[str, object]], count: int | None, form: Format) -> list[Row]:
-    return [*rows[: count or (None if form in (Format.CSV, Format.JSON) else 25)]]
+    return [*rows[: count or (25 if form.is_for_people else None)]]

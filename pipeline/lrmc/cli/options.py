@@ -16,6 +16,10 @@ class Format(StrEnum):
     JSON = "json"
     MARKDOWN = "markdown"
 
+    @property
+    def is_for_people(self) -> bool:
+        return self in (Format.TABLE, Format.MARKDOWN)
+
 
 Db = Annotated[Path, Option("--db", envvar="LRMC_DB", help="The published DuckDB file.")]
 FormatOption = Annotated[Format, Option("--format", help="CSV and JSON keep every column, in full precision.")]

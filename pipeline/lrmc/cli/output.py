@@ -35,10 +35,11 @@ class MessageHandler(logging.Handler):
 
 
 @contextmanager
-def published(db: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+def published(db: Path, form: Format | None = None) -> Iterator[duckdb.DuckDBPyConnection]:
     with connect(db) as connection:
         if read_info(connection).is_simulated:
-            say(SIMULATED_NOTE)
+            # A table for people carries the note wherever it is pasted.
+            print(f"{SIMULATED_NOTE}\n", file=sys.stdout if form and form.is_for_people else sys.stderr)
         try:
             yield connection
         except duckdb.Error as error:

@@ -7,8 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from lrmc.cli.options import Format, FormatOption, SeasonOption
-from lrmc.cli.output import show
-from lrmc.cli.reading import RATINGS_LAYOUT
+from lrmc.cli.reading import show_ratings
 
 
 def rate(
@@ -28,14 +27,5 @@ def rate(
 
     rating.log.setLevel(logging.INFO)
     table = rating.rate(path, season, method, slope, home_edge)
-    layout = {
-        heading: how
-        for heading, how in RATINGS_LAYOUT.items()
-        if heading != "Conference" or table["conference"].count()
-    }
-    show(
-        table.to_dicts(),
-        form,
-        layout,
-        f"{table['season'][0]}, week {table['week'][0]}" if table["season"][0] else "",
-    )
+    season, week = table.select("season", "week").row(0)
+    show_ratings(table.to_dicts(), form, f"{season}, week {week}" if season else "")

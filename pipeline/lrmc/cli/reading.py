@@ -1,5 +1,6 @@
 """The commands that only read the published file."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -7,23 +8,28 @@ from typer import Argument, Option
 
 from lrmc import wording
 from lrmc.cli.options import Db, Format, FormatOption, SeasonOption, Week
-from lrmc.cli.output import Layout, published, say, show
+from lrmc.cli.output import Layout, Row, published, say, show
 from lrmc.errors import LrmcError
 from lrmc.warehouse.failures import last_failure
 from lrmc.warehouse.lookup import find_conference, rated_week, spans
 from lrmc.warehouse.reading import DEFAULT_DB, query, read_info
 
-RATINGS_LAYOUT: Layout = {
+_RATINGS: Layout = {
     "Rank": "rank",
     "Move": lambda row: wording.movement(row["rank_change"]),
     "Team": "team",
     "Conference": "conference",
-    "Record": wording.record,
+    "W-L": wording.record,
     "Rating": lambda row: wording.signed(row["rating"]),
     "SD": lambda row: wording.fixed(row["rating_sd"]),
     "LRMC": lambda row: wording.fixed(row["lrmc_rating"], 3),
-    "#": "lrmc_rank",
+    "LRMC rank": "lrmc_rank",
 }
+
+
+def show_ratings(rows: Sequence[Row], form: Format, title: str) -> None:
+    has_conferences = any(row["conference"] for row in rows)
+    show(rows, form, {name: how for name, how in _RATINGS.items() if name != "Conference" or has_conferences}, title)
 
 
 def top(
@@ -35,7 +41,7 @@ def top(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show the best teams."""
-    with published(db) as connection:
+    with published(db, form) as connection:
         rated = rated_week(connection, season, week)
         rows = query(
             connection,
@@ -45,8 +51,7 @@ def top(
             week=rated["week"],
             conference=conference and find_conference(connection, rated["season"], conference),
         )
-        simulated = " (simulated)" if read_info(connection).is_simulated else ""
-    show(rows[:count], form, RATINGS_LAYOUT, wording.week_title(rated) + simulated)
+    show_ratings(rows[:count], form, wording.week_title(rated))
 
 
 def sql(
@@ -55,7 +60,7 @@ def sql(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Run a read-only query."""
-    with published(db) as connection:
+    with published(db, form) as connection:
         relation = connection.sql(statement)
         if relation is None:
             return
@@ -63,7 +68,7 @@ def sql(
         relation = relation.select("*")
         names, values = relation.columns, relation.fetchall()
     rows = [dict(zip(names, row, strict=True)) for row in values]
-    if form in (Format.TABLE, Format.MARKDOWN):
+    if form.is_for_people:
         rows = [{name: round(v, 6) if isinstance(v, float) else v for name, v in row.items()} for row in rows]
     show(rows, form, {name: name for name in names}, columns=names)
 
@@ -73,7 +78,7 @@ def status(db: Db = DEFAULT_DB, form: FormatOption = Format.TABLE) -> None:
     failure = last_failure(db)
     if failure and not db.exists():
         raise LrmcError(f"Nothing is published at {db}. A run failed at {failure[0]:%F %T} UTC: {failure[1]}")
-    with published(db) as connection:
+    with published(db, form) as connection:
         info, latest = read_info(connection), rated_week(connection, None, None)
         seasons = query(connection, "FROM seasons WHERE is_rated ORDER BY season")
         corrections = len(query(connection, "FROM corrections"))
@@ -90,7 +95,7 @@ def status(db: Db = DEFAULT_DB, form: FormatOption = Format.TABLE) -> None:
         "last_failure": failure and failure[0],
         "last_failure_cause": failure and failure[1],
     }
-    if form in (Format.CSV, Format.JSON):
+    if not form.is_for_people:
         return show([facts], form, {})
     said = {
         "Warehouse": facts["warehouse"],

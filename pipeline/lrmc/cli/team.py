@@ -38,7 +38,7 @@ def team(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Explain a team's rating, game by game."""
-    with published(db) as connection:
+    with published(db, form) as connection:
         team_id, its_name = find_team(connection, " ".join(name))
         seasons = [
             row["season"]
@@ -61,14 +61,13 @@ def team(
             id=team_id,
             **when,
         )
-        is_for_people = form in (Format.TABLE, Format.MARKDOWN)
         to_come = (
             query(connection, read_sql("games_to_come"), season=rated["season"])
-            if is_for_people and week is None
+            if form.is_for_people and week is None
             else []
         )
 
-    if is_for_people:
+    if form.is_for_people:
         show(
             _summary(standing),
             form,

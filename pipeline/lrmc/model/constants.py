@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lrmc.model.numerics import Floats
+from lrmc.model.numerics import Floats, Ints
 
 FIT_WINDOW = 4  # earlier seasons that the logistic regression sees, as in the posts
 WINDOW = 8  # earlier seasons that anything sees
@@ -20,6 +20,9 @@ class Constants:
     default_home_edge: float = 2.5  # with no earlier season
     unknown_sd: float = 13.0  # the spread of FBS teams: all that is known with no earlier season
     non_fbs_sd: float = 10.0
+    # A league with no classifications may hide divisions that seldom meet, which "all teams are alike"
+    # would squeeze together. So with no history, that prior gives way once a team has played this often.
+    blank_prior_half_games: float = 6.0
     newcomer: float = -17.0  # an FBS team with no game in the window
     line_sd: float = 15.5  # the error assumed of a betting line, to give it a win probability
 
@@ -47,6 +50,9 @@ class Constants:
     evidence_sd: float = 21.64  # each game adds 1 / evidence_sd² to a rating's precision
     game_sd: float = 13.63  # a margin's spread when both strengths are known
     sharpness: float = 1.827  # log-odds of a win per standard deviation of margin
+
+    def blank_prior_share(self, games_played: Floats | Ints) -> Floats:
+        return 1 / (1 + (games_played / self.blank_prior_half_games) ** 4)
 
     def credit(self, margin: Floats, scale: float) -> Floats:
         """The points that a margin is worth to the chain, before the home edge."""

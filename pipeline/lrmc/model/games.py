@@ -90,7 +90,7 @@ def describe_games(games: pl.DataFrame) -> list[str]:
 
 
 def summarise(lines: list[str], most: int = 10) -> str:
-    return " ".join(lines[:most]) + (f" And {len(lines) - most} more." if len(lines) > most else "")
+    return "\n".join(lines[:most]) + (f"\nAnd {len(lines) - most} more." if len(lines) > most else "")
 
 
 def _with_fbs_side(raw: pl.DataFrame) -> pl.DataFrame:

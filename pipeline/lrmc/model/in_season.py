@@ -47,6 +47,7 @@ class InSeason:
         sides, weeks = season.results.both_ways(), season.last_week + 1
         games = np.bincount(sides.week * season.size + sides.home, minlength=weeks * season.size)
         self._games_played = games.reshape(weeks, -1).cumsum(axis=0)
+        self._is_prior_blank = scale is None
         self.scale = self._own_scales() if scale is None else np.full(weeks, scale)
         self.home_edge = self._home_edges(home_edge * self.scale if scale is None else home_edge)
         self.slope = c.slope / self.scale
@@ -58,14 +59,17 @@ class InSeason:
 
     def chain(self, week: int) -> Chain:
         c, games = self.c, self.season.results[self.season.results.week <= week]
+        # The prior ages like a game, so a week without games moves nobody.
+        prior_weight = self._prior_games * c.decay**week
+        if self._is_prior_blank:
+            prior_weight *= c.blank_prior_share(self._games_played[week])
         return anchored_chain(
             self.season,
             games,
             credit=c.credit(games.margin, self.scale[week]) - self.home_edge[week] * games.at_home,
             weight=c.decay ** (week - games.week).astype(np.float64),
             prior=self.prior,
-            # The prior ages like a game, so a week without games moves nobody.
-            prior_weight=self._prior_games * c.decay**week,
+            prior_weight=prior_weight,
             slope=self.slope[week],
         )
 

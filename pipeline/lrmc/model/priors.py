@@ -6,7 +6,7 @@ import polars as pl
 from lrmc.model.anchored import anchored_chain, points
 from lrmc.model.constants import TUNED, Constants
 from lrmc.model.numerics import Floats, totals
-from lrmc.model.params import margin_scale
+from lrmc.model.params import is_college_football, margin_scale
 from lrmc.model.season import Season
 
 
@@ -18,7 +18,7 @@ def priors(season: Season, history: list[Season], c: Constants = TUNED) -> pl.Da
     scale = margin_scale(season, history) or 1.0
     rated: list[tuple[Season, Floats]] = []
     for earlier in history:
-        rated.append((earlier, _whole_season(earlier, _expected(earlier, rated, scale, c), scale, c)))
+        rated.append((earlier, _whole_season(earlier, rated, scale, c)))
 
     sd = np.where(season.is_fbs, c.prior_sd if history else c.unknown_sd, c.non_fbs_sd)
     return season.teams.with_columns(
@@ -30,16 +30,19 @@ def priors(season: Season, history: list[Season], c: Constants = TUNED) -> pl.Da
     )
 
 
-def _whole_season(season: Season, expected: Floats, scale: float, c: Constants) -> Floats:
+def _whole_season(season: Season, rated: list[tuple[Season, Floats]], scale: float, c: Constants) -> Floats:
     """Ratings from all of a season's games alike. What was expected places groups that never met."""
     games, slope = season.results, c.slope / scale
+    prior_weight = np.full(season.size, c.whole_season_prior_games)
+    if not rated and not is_college_football([season]):
+        prior_weight *= c.blank_prior_share(np.bincount(games.both_ways().home, minlength=season.size))
     chain = anchored_chain(
         season,
         games,
         credit=c.credit(games.margin, scale) - season.home_edge * games.at_home,
         weight=np.ones(len(games)),
-        prior=expected,
-        prior_weight=np.full(season.size, c.whole_season_prior_games),
+        prior=_expected(season, rated, scale, c),
+        prior_weight=prior_weight,
         slope=slope,
     )
     return points(season, chain, slope)[0]

@@ -13,6 +13,7 @@ MAX_TEAMS = 100_000
 MAX_GAMES_A_TEAM = 250
 MAX_WEEK = 100
 _EARLIEST_TITLE_WEEK = 12
+_ALL_HOLD_TITLE_GAMES = 2018
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,11 @@ class Season:
 
     @cached_property
     def is_title_game(self) -> Bools:
-        """Sources rarely mark these: they are a conference's one extra game, in the title week."""
+        """Sources rarely mark these: each conference's game in the title week.
+
+        Of several, it is the one at a neutral site, or else the one between teams with the most games.
+        While some conferences held none, it also has to be a game more than the other members played.
+        """
         home, away, conference = self.schedule.home, self.schedule.away, self.conference_numbers
         counted = self.is_within_conference & (self.schedule.week <= self.title_week)
         games = totals(home, counted, self.size) + totals(away, counted, self.size)
@@ -112,8 +117,9 @@ class Season:
         fewer = np.minimum(games[home], games[away])
         by_conference = {
             conference[home[game]]: game
-            for game in candidates[np.argsort(fewer[candidates], kind="stable")]
-            if fewer[game] > np.median(games[conference == conference[home[game]]])
+            for game in candidates[np.lexsort((fewer[candidates], ~self.schedule.at_home[candidates]))]
+            if self.year >= _ALL_HOLD_TITLE_GAMES
+            or fewer[game] > np.median(games[conference == conference[home[game]]])
         }
         return np.isin(np.arange(len(home)), list(by_conference.values()))
 

@@ -38,7 +38,7 @@ class Check:
 
     def explain(self, faults: list[str], warehouse: Warehouse) -> str:
         return (
-            f"The check {self.name} failed, so nothing was published. {summarise(faults)} "
+            f"The check {self.name} failed, so nothing was published.\n{summarise(faults)}\n"
             "Mend the games at the source or in a corrections file, and reload that season; or give up the "
             f"unpublished work by deleting {warehouse.path}."
         )

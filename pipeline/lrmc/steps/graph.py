@@ -31,16 +31,17 @@ def mark_stale(warehouse: Warehouse, changed: set[int], to_rate: set[int], to_fe
     """Leave pending all that follows from `changed` seasons' games, in them and in later rated seasons."""
     rated = warehouse.seasons_where("is_rated")
     dependents = {season + ahead for season in changed for ahead in range(WINDOW + 1)} & rated
-    for tables, seasons in ((LOADED, changed), (RATED, to_rate | dependents), (FETCHED, to_fetch & rated)):
+    loaded = changed & warehouse.seasons_where("NOT is_absent")
+    for tables, seasons in ((LOADED, loaded), (RATED, to_rate | dependents), (FETCHED, to_fetch & rated)):
         warehouse.mark_pending(tables, seasons)
         warehouse.mark_pending([check.name for check in CHECKS if check.table in tables], seasons)
 
 
 def seasons_to_do(warehouse: Warehouse, table: str, requested: Iterable[int]) -> list[int]:
     """The requested seasons and the pending ones, so that no run leaves an earlier one's work half done."""
-    pending = warehouse.pending()
+    pending, requested = warehouse.pending(), set(requested) - warehouse.seasons_where("is_absent")
     if stale := [upstream for upstream in UPSTREAM[table] if upstream in pending]:
         raise LrmcError(f"Materialize {' and '.join(stale)} before {table}: newer games are waiting there.")
-    if unloaded := set(requested) - warehouse.seasons_where("is_rated"):
+    if unloaded := requested - warehouse.seasons_where("is_rated"):
         raise LrmcError(f"Materialize raw_games for {', '.join(map(str, sorted(unloaded)))} before {table}.")
     return sorted({*requested, *pending.get(table, [])})

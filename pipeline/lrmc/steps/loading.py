@@ -34,16 +34,20 @@ class Request:
 def load_seasons(warehouse: Warehouse, source: Source, request: Request, on_fetch: Callable[[int], None]) -> list[int]:
     """Fetch what the request needs and store it in one transaction. Returns the seasons fetched."""
     corrections = read_corrections(request.corrections) if request.corrections else None
-    fetched = {}
+    fetched, present = {}, warehouse.seasons_where("NOT is_absent")
     for season in _seasons_to_fetch(warehouse, source, request):
         on_fetch(season)
         fetched[season] = source.games(season)
-        if fetched[season].is_empty() and season in request.seasons:
-            raise LrmcError(f"The source {source.name} has no games of {season}; nothing was changed.")
+        is_gone = fetched[season].is_empty() and season in request.seasons
+        if is_gone and not (season in present and request.allow_shrink):
+            remedy = " If the stored season should go, run again with --allow-shrink." if season in present else ""
+            raise LrmcError(f"The source {source.name} has no games of {season}; nothing was changed.{remedy}")
 
     stored = by_season(warehouse.read("raw_games", fetched).drop("source"))
+    emptied = {season for season, games in fetched.items() if games.is_empty() and season in present}
+    gone = emptied & set(request.seasons)
     # Stored history outlives a source that does not reach back so far.
-    fetched = {season: games for season, games in fetched.items() if games.height or season not in stored}
+    fetched = {season: games for season, games in fetched.items() if season not in emptied - gone}
     changed = {
         season: games
         for season, games in fetched.items()
@@ -52,20 +56,21 @@ def load_seasons(warehouse: Warehouse, source: Source, request: Request, on_fetc
     for season in changed.keys() & stored.keys() if not request.allow_shrink else ():
         _refuse_shrinking(season, stored[season], changed[season])
 
-    rated = warehouse.seasons_where("is_rated")
+    rated, to_rate = warehouse.seasons_where("is_rated") - gone, set(request.seasons) - gone
     with warehouse.transaction():
         if changed:
             rows = pl.concat(changed[season] for season in sorted(changed))
             warehouse.replace({"raw_games": rows.with_columns(source=pl.lit(source.name))}, changed)
             _refuse_mixed_ids(warehouse)
+        warehouse.forget(gone)
         warehouse.replace({"seasons": _season_rows(fetched, source.name)}, fetched)
         warehouse.connection.execute(
-            "UPDATE seasons SET is_rated = list_contains(?, season)", [sorted({*rated, *request.seasons})]
+            "UPDATE seasons SET is_rated = list_contains(?::INTEGER[], season)", [sorted(rated | to_rate)]
         )
         corrected = set() if corrections is None else _store_corrections(warehouse, corrections)
-        unchanged = rated if not source.is_local else set()
-        to_fetch = {*fetched, *(set(request.seasons) - unchanged)}
-        mark_stale(warehouse, {*changed, *corrected}, set(request.seasons), to_fetch)
+        # Files cost nothing to read again, and may have gained lines or polls.
+        to_fetch = {*fetched, *(to_rate if source.is_local else to_rate - rated)}
+        mark_stale(warehouse, {*changed, *corrected, *gone}, to_rate, to_fetch)
     return sorted(fetched)
 
 

@@ -33,7 +33,7 @@ Step: TypeAlias = Callable[[Warehouse, list[int]], Tables]
 def run_step(warehouse: Warehouse, table: str, step: Step, requested: Iterable[int]) -> tuple[list[int], pl.DataFrame]:
     """Replace the table's requested and pending seasons. Returns those seasons and their rows."""
     seasons = seasons_to_do(warehouse, table, requested)
-    tables = step(warehouse, seasons)
+    tables = step(warehouse, seasons) if seasons else {table: pl.DataFrame()}
     with warehouse.transaction():
         warehouse.replace(tables, seasons)
         warehouse.mark_done(table)

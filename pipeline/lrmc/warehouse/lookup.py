@@ -10,7 +10,7 @@ from lrmc.warehouse.reading import query
 
 
 def rated_week(connection: duckdb.DuckDBPyConnection, season: int | None, week: int | None) -> dict[str, Any]:
-    """A row of `rated_weeks`: by default the latest season's latest."""
+    """A row of `rated_weeks`: by default the latest season's latest. `has_times` is false for bare dates."""
     rows = query(connection, "FROM rated_weeks ORDER BY season, week")
     seasons = sorted({row["season"] for row in rows})
     if not seasons:
@@ -23,7 +23,12 @@ def rated_week(connection: duckdb.DuckDBPyConnection, season: int | None, week: 
         )
     if week is not None and not 0 <= week < len(weeks):
         raise LrmcError(f"Season {season} has no week {week}: it is rated from week 0 to {len(weeks) - 1}.")
-    return weeks[-1 if week is None else week]
+    (times,) = query(
+        connection,
+        "SELECT avg((kickoff::TIME <> '00:00')::INTEGER) > 0.5 AS has_times FROM games WHERE season = $season",
+        season=season,
+    )
+    return weeks[-1 if week is None else week] | times
 
 
 def find_team(connection: duckdb.DuckDBPyConnection, typed: str) -> tuple[int, str]:

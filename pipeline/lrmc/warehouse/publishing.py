@@ -40,13 +40,15 @@ def publish(warehouse: Warehouse) -> None:
             with holding(db, warehouse.writer_wait_seconds) as published:
                 if published and published[0].publish_id != based_on:
                     raise TransientError(f"{db} was replaced while the run worked. Run again.")
-                compact_size = _size_if_untouched(warehouse) if published else 0
-                if published and warehouse.path.stat().st_size > _MOST_GROWTH * compact_size:
+                compact_size = _size_if_untouched(warehouse)
+                is_current = based_on is None or warehouse.path.stat().st_size <= _MOST_GROWTH * compact_size
+                if published and not is_current:
                     copy_to(published[1], new)
-                    _refill(new, warehouse.path)
-                    compact_size = 0
                 else:
                     shutil.copyfile(warehouse.path, new)
+                if not is_current:
+                    _refill(new, warehouse.path)
+                    compact_size = 0
                 _record_publication(new)
                 if published:
                     shutil.copymode(db, new)

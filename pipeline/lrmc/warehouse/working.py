@@ -15,7 +15,7 @@ from lrmc.errors import LrmcError, TransientError
 from lrmc.warehouse import frames
 from lrmc.warehouse.files import copy_to, explaining_disk_errors, holding, wal_of
 from lrmc.warehouse.reading import DUCKDB_CONFIG, FORMAT_VERSION, HeldError, Info, read_info, work_folder
-from lrmc.warehouse.schema import create_schema, read_sql
+from lrmc.warehouse.schema import TABLES, create_schema, read_sql
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,12 @@ class Warehouse:
         for table, rows in tables.items():
             self.connection.execute(f"DELETE FROM {table} WHERE {frames.among(seasons)}")
             self.insert(table, rows)
+
+    def forget(self, seasons: set[int]) -> None:
+        """Delete all that is stored of these seasons, but for what was published."""
+        kept = "warehouse_info", "corrections", "published_ratings"
+        if seasons:
+            self.replace({table: pl.DataFrame() for table in (*TABLES, "lrmc_pending") if table not in kept}, seasons)
 
     def insert(self, table: str, rows: pl.DataFrame) -> None:
         if rows.height:

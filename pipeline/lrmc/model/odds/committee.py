@@ -5,7 +5,7 @@ import numpy as np
 from lrmc.model.numerics import Bools, Floats
 
 # Plackett-Luce weights, so a standard Gumbel draw added to each score reproduces the committee's scatter.
-WEIGHTS = {"rating": 0.215, "record": 1.312, "losses": -0.554, "title": 0.931, "lost_title_game": 1.613}
+WEIGHTS = {"rating": 0.215, "record": 1.308, "losses": -0.556, "title": 0.764, "lost_title_game": 1.529}
 
 
 def features(
