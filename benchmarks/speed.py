@@ -20,6 +20,7 @@ from leagues import League, real_league, simulated_league, write_districts
 import lrmc
 from lrmc.questions import simulate_odds
 
+MOST_MEGABYTES = 1000
 LRMC = [sys.executable, "-m", "lrmc"]
 FLOOR = [sys.executable, Path(__file__).resolve().with_name("floor.py")]
 # A child's peak memory starts from its parent's, so a small process in between does the measuring.
@@ -145,6 +146,9 @@ def main() -> None:
                     ratio = timing.seconds / known[of]
                     missed |= ratio > most
                     verdicts.append(f"{ratio:.3g} x {of}, {'MISSES' if ratio > most else 'within'} {most:.3g}")
+                if (timing.megabytes or 0) > MOST_MEGABYTES and options.copies == 1:
+                    missed = True
+                    verdicts.append(f"MISSES {MOST_MEGABYTES} MB")
                 memory = f"{timing.megabytes:.0f}" if timing.megabytes else ""
                 print(f"| {name} | {timing.seconds:.3f} | {memory} | {'; '.join(verdicts)} |", flush=True)
     sys.exit(missed)

@@ -108,6 +108,15 @@ def test_a_failed_fetch_changes_nothing_and_shows_in_status(published, server, f
     assert cause in published.json("status")[0]["last_failure_cause"]
 
 
+def test_a_gap_in_the_window_is_asked_for_again(cli, server, league_db):
+    whole = server.games
+    server.games = whole.filter(pl.col("season") != 2024)
+    cli("refresh", "--season", 2025).succeeds()
+    server.games = whole
+    cli("refresh", "--season", 2025).succeeds()
+    assert_same_numbers(cli.db, league_db, "season = 2025")
+
+
 def test_a_failed_window_season_is_a_failed_run(cli, server):
     server.faults.extend([loopback.slow(0), loopback.QUOTA_SPENT])
     cli("refresh", "--season", 2025).fails("quota", "2024")

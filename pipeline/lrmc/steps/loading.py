@@ -82,10 +82,13 @@ def _seasons_to_fetch(warehouse: Warehouse, source: Source, request: Request) ->
     # A run that a bad game stopped can only be finished by fetching that season again.
     unchecked = set(warehouse.pending().get("games.sound_games", []))
     if not source.is_local:
-        asked = warehouse.connection.sql(
-            "SELECT season FROM seasons WHERE is_absent AND source = ?", params=[source.name]
+        # A source does not grow backwards, but a gap may be a file that was being replaced.
+        before_its_first = warehouse.connection.sql(
+            "SELECT season FROM seasons WHERE is_absent AND source = ? "
+            "AND season < (SELECT min(season) FROM seasons WHERE NOT is_absent)",
+            params=[source.name],
         )
-        settled |= {season for (season,) in asked.fetchall()} - requested
+        settled |= {season for (season,) in before_its_first.fetchall()} - requested
     return sorted(needed - settled | unchecked, reverse=True)
 
 

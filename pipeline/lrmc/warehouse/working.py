@@ -55,7 +55,7 @@ class Warehouse:
         return frames.read_seasons(self.connection, table, seasons)
 
     def seasons_where(self, condition: str) -> set[int]:
-        return {row[0] for row in self.connection.sql(f"SELECT season FROM seasons WHERE {condition}").fetchall()}
+        return {row[0] for row in self.connection.execute(f"SELECT season FROM seasons WHERE {condition}").fetchall()}
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -87,8 +87,10 @@ class Warehouse:
 
     def pending(self) -> dict[str, list[int]]:
         """The seasons that each step has still to do."""
-        sql = "SELECT step, list(DISTINCT season ORDER BY season) FROM lrmc_pending GROUP BY step ORDER BY step"
-        return dict(self.connection.sql(sql).fetchall())
+        pending: dict[str, list[int]] = {}
+        for step, season in sorted(set(self.connection.execute("SELECT step, season FROM lrmc_pending").fetchall())):
+            pending.setdefault(step, []).append(season)
+        return pending
 
     def mark_pending(self, steps: Iterable[str], seasons: Iterable[int]) -> None:
         rows = [(season, step) for step in steps for season in seasons]
