@@ -1,4 +1,4 @@
-"""Every constant of the in-season rating. `benchmarks/tune.py` fits them, on seasons up to 2014."""
+"""Every constant of the in-season rating. `benchmarks/tune.py` fits those not marked fixed, on seasons up to 2014."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ WINDOW = 8  # earlier seasons that anything sees
 class Constants:
     """Points are college football's; another league multiplies them by its `margin_scale`."""
 
-    # Set by hand.
+    # Fixed, not fitted.
     slope: float = 0.01  # log-odds a point; flatter predicts no better, steeper a little worse
     margin_rms: float = 21.5  # root mean square of FBS margins, the yardstick for other leagues
     default_home_edge: float = 2.5  # with no earlier season
