@@ -32,11 +32,23 @@ compute_logs:
 """
 
 
-def open_instance(db: Path) -> dg.DagsterInstance:
+@contextmanager
+def open_instance(db: Path) -> Iterator[dg.DagsterInstance]:
     """The user's own DAGSTER_HOME is left alone: its settings, telemetry included, are not ours."""
     home = work_folder(db) / "dagster"
+    try:
+        with explaining_disk_errors(db), _set_up(home) as instance:
+            yield instance
+    except (DatabaseError, sqlite3.Error) as error:
+        raise LrmcError(
+            f"Dagster cannot record the run in {home}: {getattr(error, 'orig', error)}. "
+            "Check permissions and free space. That folder holds only run history, and may be deleted."
+        ) from None
+
+
+def _set_up(home: Path) -> dg.DagsterInstance:
     home.mkdir(parents=True, exist_ok=True)
-    # Two first runs at once would both create Dagster's tables.
+    # Two first runs at once would both create Dagster's tables, which it does on first use.
     with FileLock(home / "setup.lock"):
         settings = home / "dagster.yaml"
         if not settings.exists() or not settings.stat().st_size:
@@ -72,7 +84,7 @@ def run_job(
 def execute(
     job: dg.JobDefinition, db: Path, seasons: list[int], config: dict[str, object]
 ) -> dg.ExecuteInProcessResult:
-    with explaining_disk_errors(db), explaining_history_errors(db), open_instance(db) as instance:
+    with open_instance(db) as instance:
         return job.execute_in_process(
             run_config={**config, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
             instance=instance,
@@ -84,24 +96,9 @@ def execute(
         )
 
 
-@contextmanager
-def explaining_history_errors(db: Path) -> Iterator[None]:
-    try:
-        yield
-    except (DatabaseError, sqlite3.Error) as error:
-        raise LrmcError(
-            f"Dagster cannot record the run in {work_folder(db) / 'dagster'}: {getattr(error, 'orig', error)}. "
-            "Check permissions and free space. That folder holds only run history, and may be deleted."
-        ) from None
-
-
 def serve(settings: Settings, port: int) -> NoReturn:
     """Become Dagster's web server and daemon, on loopback. They read our settings from the environment."""
-    with (
-        explaining_disk_errors(settings.db),
-        explaining_history_errors(settings.db),
-        open_instance(settings.db) as instance,
-    ):
+    with open_instance(settings.db) as instance:
         home = instance.root_directory
     given = settings.model_dump(include={"db", "source", "corrections", "site"}, exclude_none=True)
     environment = {

@@ -113,7 +113,7 @@ def _run(
 
         def report(doing: str, share_done: float) -> None:
             progress.update(task, description=doing, completed=share_done)
-            # A log gets a line for each asset of a long run, and cron no mail for a refresh's.
+            # With no terminal, a run of several seasons logs a line for each asset instead.
             if not console.is_terminal and len(seasons) > 1 and " " not in doing:
                 say(f"[{share_done:4.0%}] {doing}")
 

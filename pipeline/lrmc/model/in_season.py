@@ -24,8 +24,8 @@ class Strengths:
     game_sd: float
     average_team_rating: float
 
-    def win_probability(self, margin: Floats, rating_variance: Floats, c: Constants = TUNED) -> Floats:
-        return logistic(c.sharpness * margin / np.sqrt(self.game_sd**2 + rating_variance))
+    def win_probability(self, margin: Floats, rating_variance: Floats) -> Floats:
+        return logistic(TUNED.sharpness * margin / np.sqrt(self.game_sd**2 + rating_variance))
 
 
 class InSeason:

@@ -1,7 +1,7 @@
 """Betting lines and polls. The ratings never use them, so a source that fails here stops nothing."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import polars as pl
 
@@ -9,7 +9,7 @@ from lrmc.errors import LrmcError
 from lrmc.model.comparisons import aligned_polls, market_lines
 from lrmc.sources import Source
 from lrmc.steps.graph import seasons_to_do
-from lrmc.warehouse.frames import read_games
+from lrmc.warehouse.frames import read_games, stack
 from lrmc.warehouse.working import Warehouse
 
 log = logging.getLogger(__name__)
@@ -17,13 +17,17 @@ log = logging.getLogger(__name__)
 
 def load_lines(warehouse: Warehouse, source: Source) -> tuple[list[int], pl.DataFrame]:
     spreads = _fetch(warehouse, "lines", source.lines, source.is_local)
-    return _store(warehouse, "lines", spreads, map(market_lines, spreads.values()))
+    rows = stack(map(market_lines, spreads.values()))
+    warehouse.complete("lines", {"lines": rows}, spreads)
+    return list(spreads), rows
 
 
 def load_polls(warehouse: Warehouse, source: Source) -> tuple[list[int], pl.DataFrame]:
     polls = _fetch(warehouse, "polls", source.polls, source.is_local)
     seasons = read_games(warehouse.connection, polls)
-    return _store(warehouse, "polls", polls, (aligned_polls(polls[year], seasons[year]) for year in polls))
+    rows = stack(aligned_polls(polls[year], seasons[year]) for year in polls)
+    warehouse.complete("polls", {"polls": rows}, polls)
+    return list(polls), rows
 
 
 def _fetch(
@@ -40,13 +44,3 @@ def _fetch(
             if not is_local:
                 break  # each further season would wait out the same retries
     return {season: rows for season, rows in sorted(fetched.items()) if rows.height}
-
-
-def _store(
-    warehouse: Warehouse, table: str, seasons: Iterable[int], parts: Iterable[pl.DataFrame]
-) -> tuple[list[int], pl.DataFrame]:
-    rows = pl.concat(list(parts) or [pl.DataFrame()])
-    with warehouse.transaction():
-        warehouse.replace({table: rows}, seasons)
-        warehouse.mark_done(table)
-    return list(seasons), rows

@@ -21,7 +21,7 @@ from lrmc.model.ratings import non_fbs_ratings, rated_weeks
 from lrmc.model.ratings import weekly_ratings as rate_weeks
 from lrmc.model.season import seasons_before, split_seasons
 from lrmc.steps.graph import seasons_to_do
-from lrmc.warehouse.frames import by_season, read_games, read_strengths, with_window
+from lrmc.warehouse.frames import by_season, read_games, read_strengths, stack, with_window
 from lrmc.warehouse.working import Warehouse
 
 log = logging.getLogger(__name__)
@@ -34,9 +34,7 @@ def run_step(warehouse: Warehouse, table: str, step: Step, requested: Iterable[i
     """Replace the table's requested and pending seasons. Returns those seasons and their rows."""
     seasons = seasons_to_do(warehouse, table, requested)
     tables = step(warehouse, seasons) if seasons else {table: pl.DataFrame()}
-    with warehouse.transaction():
-        warehouse.replace(tables, seasons)
-        warehouse.mark_done(table)
+    warehouse.complete(table, tables, seasons)
     return seasons, tables[table]
 
 
@@ -59,14 +57,14 @@ def fbs_games(warehouse: Warehouse, seasons: list[int]) -> Tables:
 
 def training_games(warehouse: Warehouse, seasons: list[int]) -> Tables:
     played = split_seasons(warehouse.read("fbs_games", seasons).sort("season", maintain_order=True))
-    return {"training_games": _stack(map(training.training_games, played.values()))}
+    return {"training_games": stack(map(training.training_games, played.values()))}
 
 
 def logit_params(warehouse: Warehouse, seasons: list[int]) -> Tables:
     window = read_games(warehouse.connection, with_window(seasons))
     rows = warehouse.read("training_games", with_window(seasons, FIT_WINDOW)).sort("season", maintain_order=True)
     return {
-        "logit_params": _stack(
+        "logit_params": stack(
             params.logit_params(
                 window[season],
                 seasons_before(window, season, WINDOW),
@@ -79,7 +77,7 @@ def logit_params(warehouse: Warehouse, seasons: list[int]) -> Tables:
 
 def priors(warehouse: Warehouse, seasons: list[int]) -> Tables:
     window = read_games(warehouse.connection, with_window(seasons))
-    return {"priors": _stack(preseason(window[season], seasons_before(window, season, WINDOW)) for season in seasons)}
+    return {"priors": stack(preseason(window[season], seasons_before(window, season, WINDOW)) for season in seasons)}
 
 
 def transition_matrix(warehouse: Warehouse, seasons: list[int]) -> Tables:
@@ -90,7 +88,7 @@ def transition_matrix(warehouse: Warehouse, seasons: list[int]) -> Tables:
             chains[week, matrix.PUBLISHED] = published_chain(model.season, week, rule)
             chains[week, matrix.IN_SEASON] = model.chain(week)
         entries.append(matrix.to_rows(model.season.year, chains))
-    return {"transition_matrix": _stack(entries)}
+    return {"transition_matrix": stack(entries)}
 
 
 def weekly_ratings(warehouse: Warehouse, seasons: list[int]) -> Tables:
@@ -107,7 +105,7 @@ def weekly_ratings(warehouse: Warehouse, seasons: list[int]) -> Tables:
                 "rated_weeks": rated_weeks(model, strengths),
             }
         )
-    return {table: _stack(part[table] for part in parts) for table in parts[0]}
+    return {table: stack(part[table] for part in parts) for table in parts[0]}
 
 
 def ratings(warehouse: Warehouse, seasons: list[int]) -> Tables:
@@ -120,7 +118,7 @@ def predictions(warehouse: Warehouse, seasons: list[int]) -> Tables:
         read_games(warehouse.connection, seasons),
         read_strengths(warehouse.connection, seasons),
     )
-    return {"predictions": _stack(predict(schedules[season], strengths[season]) for season in seasons)}
+    return {"predictions": stack(predict(schedules[season], strengths[season]) for season in seasons)}
 
 
 def season_odds(warehouse: Warehouse, seasons: list[int]) -> Tables:
@@ -130,7 +128,7 @@ def season_odds(warehouse: Warehouse, seasons: list[int]) -> Tables:
         read_strengths(warehouse.connection, recent),
     )
     return {
-        "season_odds": _stack(
+        "season_odds": stack(
             odds_table(season, season.last_week, strengths[year][-1], warehouse.read("polls", [year]))
             for year, season in schedules.items()
             if has_odds(season)
@@ -153,7 +151,3 @@ def _models(warehouse: Warehouse, seasons: list[int]) -> list[tuple[InSeason, Lo
         )
         for row in warehouse.read("logit_params", seasons).sort("season").iter_rows(named=True)
     ]
-
-
-def _stack(parts: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(list(parts) or [pl.DataFrame()])

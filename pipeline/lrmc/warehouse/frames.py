@@ -27,6 +27,10 @@ def by_season(rows: pl.DataFrame) -> dict[int, pl.DataFrame]:
     return {int(part["season"][0]): part for part in rows.partition_by("season")}
 
 
+def stack(parts: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(list(parts) or [pl.DataFrame()])
+
+
 def read_games(connection: duckdb.DuckDBPyConnection, seasons: Iterable[int]) -> dict[int, Season]:
     return split_seasons(read_seasons(connection, "games", seasons).sort("season", "week", "kickoff", "game_id"))
 

@@ -99,6 +99,12 @@ class Warehouse:
     def mark_done(self, step: str) -> None:
         self.connection.execute("DELETE FROM lrmc_pending WHERE step = ?", [step])
 
+    def complete(self, step: str, tables: Mapping[str, pl.DataFrame], seasons: Iterable[int]) -> None:
+        """Store a step's rows and mark it done, in one transaction."""
+        with self.transaction():
+            self.replace(tables, seasons)
+            self.mark_done(step)
+
     def scratch_file(self) -> Path:
         """A path never used before, since DuckDB caches by path, that keeps the published file's name."""
         return Path(tempfile.mkdtemp(dir=self._scratch)) / self.db.name
