@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lrmc.model.numerics import Bools, Floats, Ints
 
@@ -32,7 +33,7 @@ class Standings:
 
     def among(self, simulations: Ints) -> "Standings":
         by_simulation = "home_wins", "wins", "total_wins", "ranking"
-        return replace(self, **{name: getattr(self, name)[:, simulations] for name in by_simulation})
+        return replace(self, **{name: _columns(getattr(self, name), simulations) for name in by_simulation})
 
     def share_against(self, opponents: Bools) -> Floats:
         counts = opponents.astype(np.float32)
@@ -59,13 +60,15 @@ def common_opponents(standings: Standings, tied: Bools) -> Floats:
 
 def descent(standings: Standings, tied: Bools) -> Floats:
     """The record against the best common opponent, then the next. Opponents that are level count together."""
-    left, share = _common(standings, tied), standings.share
     score = np.zeros(tied.shape, dtype=np.float32)
-    while left.any():
-        best = left & (share == np.where(left, share, -1).max(axis=0))
+    left, simulations = _common(standings, tied), np.arange(tied.shape[1])
+    while len(going_on := np.flatnonzero(left.any(axis=0))):
+        standings, simulations = standings.among(going_on), simulations[going_on]
+        left, tied = _columns(left, going_on), _columns(tied, going_on)
+        best = _best(standings.share, left)
         against = standings.share_against(best)
-        is_split = np.where(tied, against, 2).min(axis=0) < np.where(tied, against, -1).max(axis=0)
-        score = np.where(is_split, against, score)
+        is_split = (_best(against, tied) != tied).any(axis=0)
+        score[:, simulations[is_split]] = against[:, is_split]
         left &= ~best & ~is_split
     return score
 
@@ -102,12 +105,17 @@ def first_of(standings: Standings, eligible: Bools, steps: Sequence[Step], is_lo
     while len(undecided):
         unsplit = undecided
         for step in (*steps, ranking, _by_number):
-            before = tied[:, unsplit]
+            before = _columns(tied, unsplit)
             tied[:, unsplit] = after = _best(step(standings.among(unsplit), before), before)
             if not len(unsplit := unsplit[(after == before).all(axis=0)]):
                 break
-        undecided = undecided[tied[:, undecided].sum(axis=0) > 1]
+        undecided = undecided[_columns(tied, undecided).sum(axis=0) > 1]
     return tied.argmax(axis=0)
+
+
+def _columns(values: NDArray[Any], simulations: Ints) -> NDArray[Any]:
+    """Indexing would store them column by column, which makes every sum over the teams several times slower."""
+    return values.take(simulations, axis=1)
 
 
 def _common(standings: Standings, tied: Bools) -> Bools:
