@@ -17,9 +17,16 @@ class Records:
 
 
 def records(world: World, rows: Bools) -> Records:
-    games, size = world.season.schedule[rows], world.season.size
-    wins = games.sides(size).T @ world.home_wins[rows] + column(np.bincount(games.away, minlength=size))
-    return Records(wins, column(games.games_played(size)) - wins)
+    schedule, size = world.season.schedule, world.season.size
+
+    def wins_in(games: Bools, home_wins: Floats) -> Floats:
+        away_games = np.bincount(schedule.away[games], minlength=size)
+        return schedule[games].sides(size).T @ home_wins[games] + column(away_games)
+
+    # A result that is in is the same in every simulation, so the first one will do.
+    is_left = world.moment.is_to_come
+    wins = wins_in(rows & is_left, world.home_wins) + wins_in(rows & ~is_left, world.home_wins[:, :1])
+    return Records(wins, column(schedule[rows].games_played(size)) - wins)
 
 
 def countable_wins(world: World, rows: Bools) -> Floats:
