@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -45,10 +47,14 @@ def count_odds(
 
 def weekly_odds(as_of: Callable[[int], Simulation], week: int, seed: int = 0) -> Odds:
     """With the change since the week before, which after selection day is no news."""
-    simulation = as_of(week)
-    now, change = count_odds(simulation, seed), pl.lit(None, pl.Float64)
-    if week and not simulation.season.stage(week - 1).is_after_selection:
-        before = dict(count_odds(as_of(week - 1), seed).teams.select("team_id", "playoff").rows())
+    simulations = [as_of(week)]
+    if week and not simulations[0].season.stage(week - 1).is_after_selection:
+        simulations.append(as_of(week - 1))
+    with ThreadPoolExecutor() as threads:
+        now, *earlier = threads.map(partial(count_odds, seed=seed), simulations)
+    change = pl.lit(None, pl.Float64)
+    if earlier:
+        before = dict(earlier[0].teams.select("team_id", "playoff").rows())
         change = pl.col("playoff") - pl.col("team_id").replace_strict(before)
     return Odds(now.teams.with_columns(playoff_change=change), now.games)
 
@@ -179,9 +185,8 @@ def _likely_seeds(simulation: Simulation, means: dict[str, Floats]) -> Floats:
         likeliest = race.members[means["is_champion"][race.members].argmax()]
         is_champion[likeliest] = means["is_champion"][likeliest] > 0
     chance, score = means["by_seed"].sum(axis=0)[:, None], means["score"][:, None]
-    field = seed_field(season, simulation.format, score, is_champion, simulation.stated, claim=chance + 1e-9 * score)[
-        :, 0
-    ]
+    claim = chance + 1e-9 * score  # the score only settles ties
+    field = seed_field(season, simulation.format, score, is_champion, simulation.stated, claim).ravel()
     seeds = np.full(season.size, np.nan)
     seeds[field] = np.arange(1, FIELD + 1)
     return seeds
