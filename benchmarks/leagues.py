@@ -23,18 +23,20 @@ class League:
     five_seasons: pl.DataFrame
 
 
-def real_league(games: Path, folder: Path) -> League:
-    """`games` holds the API's replies for 1982-2024."""
+def real_league(games: Path, seasons: list[int], folder: Path) -> League:
+    """`games` holds the API's replies for these seasons, and for 2015-2019, which the posts use."""
     running = shutil.copytree(games, folder / "running", copy_function=shutil.copyfile)
     running.chmod(0o755)
+    last = f"games_{seasons[-1]}.json"
     unplayed = {"completed": False, "homePoints": None, "awayPoints": None}
     rows = [
         row | unplayed if row["week"] > RUNNING_WEEK or row["seasonType"] == "postseason" else row
-        for row in json.loads((games / "games_2024.json").read_bytes())
+        for row in json.loads((games / last).read_bytes())
     ]
-    (running / "games_2024.json").write_text(json.dumps(rows))
+    (running / last).write_text(json.dumps(rows))
     five = [row for year in range(2015, 2020) for row in json.loads((games / f"games_{year}.json").read_bytes())]
-    return League("real, 1982-2024", games, running, 1982, 2024, pl.DataFrame(five, infer_schema_length=None))
+    name = f"real, {seasons[0]}-{seasons[-1]}"
+    return League(name, games, running, seasons[0], seasons[-1], pl.DataFrame(five, infer_schema_length=None))
 
 
 def simulated_league(folder: Path, seed: int, copies: int) -> League:

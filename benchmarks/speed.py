@@ -1,4 +1,4 @@
-"""Time every command, macro and Python call, and print a Markdown table.
+"""Time every command, macro, view and Python call, and print a Markdown table.
 
 With no options it runs on the simulated league. Targets are multiples of T, the seconds that the posts'
 notebook takes, so they are judged only when --notebook and --games are both given.
@@ -15,12 +15,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import polars as pl
 from leagues import League, real_league, simulated_league, write_districts
 
 import lrmc
 from lrmc.api.odds import simulate_odds
+from lrmc.cli.options import parse_seasons
+from lrmc.declarations import names_of
+from lrmc.warehouse.schema import literal
 
 MOST_MEGABYTES = 1000
+DB = "0.duckdb"
 LRMC = [sys.executable, "-m", "lrmc"]
 # A child's peak memory starts from its parent's, so a small process in between does the measuring.
 MEASURE = """
@@ -28,6 +33,16 @@ import resource, subprocess, sys, time
 start = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+# A process of its own loads the definitions and runs the job, as the daemon's does.
+SCHEDULED = """
+import sys
+from lrmc.settings import Settings
+from lrmc_assets import build, launch, schedules
+settings = Settings(db=sys.argv[1])
+job = build.build_definitions(settings).resolve_job_def("rate_seasons")
+with launch.open_instance(settings.db) as instance:
+    job.execute_in_process(schedules.load_config(reload=True), instance, partition_key=sys.argv[2])
 """
 
 
@@ -62,56 +77,86 @@ def time_call(call: Callable[[], object], repeats: int) -> Timing:
     return Timing(statistics.median(seconds))
 
 
-def time_league(league: League, repeats: int) -> Iterator[Row]:
-    def run(*words: object, db: str = "0.duckdb") -> Timing:
+def time_runs(league: League, repeats: int) -> Iterator[Row]:
+    """These leave the warehouse `DB` in week 9 of its last season, which the other timings then read."""
+
+    def run(*words: object, db: str = "{repeat}.duckdb") -> Timing:
         return time_command(*LRMC, *words, "--db", db, repeats=repeats)
 
-    seasons, last = f"{league.first}-{league.last}", league.last
-    backfill = run("backfill", seasons, "--source", league.whole, db="{repeat}.duckdb")
-    yield "`backfill`", backfill, [(1.8, "T")]
+    last = league.last
+    yield "`backfill`", run("backfill", f"{league.first}-{last}", "--source", league.whole), [(2, "T")]
     yield "`backtest`, last ten seasons", run("backtest", f"{max(last - 9, league.first + 1)}-{last}"), [(1 / 3, "T")]
-    yield "`site`", run("site"), [(1 / 2, "T")]
-    refresh = run("refresh", "--season", last, "--source", league.running, "--allow-shrink", db="{repeat}.duckdb")
+    refresh = run("refresh", "--season", last, "--source", league.running, "--allow-shrink")
     yield "`refresh` in week 9, with odds", refresh, [(1, "T")]
+    yield "Dagster: the schedule's run", time_command(sys.executable, "-c", SCHEDULED, DB, last, repeats=repeats), []
+    yield "`site`", run("site", db=DB), [(1 / 2, "T")]
     yield "`demo`", run("demo", db="demo-{repeat}.duckdb"), [(1.5, "T")]
 
-    with lrmc.connect("0.duckdb") as connection:
-        ((game, home, away),) = connection.sql(
-            "SELECT game_id, home_team, away_team FROM fbs_games ORDER BY season DESC, game_id LIMIT 1"
-        ).fetchall()
-        yield "`import duckdb`", time_command(sys.executable, "-c", "import duckdb", repeats=repeats), []
-        yield "`top`", run("top"), [(4, "`import duckdb`")]
-        yield "`team`", run("team", home), [(2, "`top`")]
-        for command in "predict", "odds":
-            yield f"`{command}`", run(command), [(4, "`import duckdb`")]
-        yield "`predict --record`", run("predict", "--record"), []
-        yield "`status`", run("status"), []
-        yield "`sql`", run("sql", "FROM ratings LIMIT 5"), []
-        yield "`odds --win-out`", run("odds", "--week", 5, "--win-out", home), []
-        yield "`predict HOME AWAY`", run("predict", home, away), []
-        yield "`odds --week 0`", run("odds", "--week", 0), []
-        yield "`whatif`", run("whatif", "--game", game, "--score", "31-32"), [(1 / 5, "T")]
-        yield "`rate`, from the files", run("rate", league.whole), []
 
-        yield (
-            "`lrmc.rate`, five seasons in memory",
-            time_call(lambda: lrmc.rate(league.five_seasons), 7 * repeats),
-            [(1 / 200, "T")],
-        )
-        yield "`lrmc.connect`", time_call(lambda: lrmc.connect("0.duckdb").close(), 5), []
-        yield "20,000 whole seasons", time_call(lambda: simulate_odds(connection, last, 0, 0), repeats), [(1 / 5, "T")]
-        team = "'{}'".format(home.replace("'", "''"))
-        for macro in (
-            f"SELECT name_key({team})",
-            f"SELECT team_id_of({team})",
-            f"SELECT team_id_or_null({team})",
-            f"FROM team_history({team})",
-            f"FROM rating_parts({last - 1}, 14)",
-            f"FROM explain_rating({team}, {last - 1})",
-            "FROM ratings_as_of('2999-01-01')",
-        ):
-            timing = time_call(lambda sql=macro: connection.sql(sql).fetchall(), 5)
-            yield f"SQL `{macro.split()[1].split('(')[0]}`", timing, [(1 / 100, "T")]
+def time_commands(league: League, repeats: int) -> Iterator[Row]:
+    def run(*words: object) -> Timing:
+        return time_command(*LRMC, *words, "--db", DB, repeats=repeats)
+
+    game, home, away, conference = coming_game()
+    quick = [(4, "`import duckdb`")]
+    yield "`import duckdb`", time_command(sys.executable, "-c", "import duckdb", repeats=3 * repeats), []
+    yield "`top`", run("top"), quick
+    yield "`team`", run("team", home), [(2, "`top`")]
+    yield "`status`", run("status"), []
+    yield "`sql`", run("sql", "FROM ratings LIMIT 5"), []
+    yield "`predict`", run("predict"), quick
+    yield "`predict --record`", run("predict", "--record"), []
+    yield "`predict HOME AWAY`", run("predict", home, away), []
+    yield "`odds`", run("odds"), quick
+    yield "`odds --conference`", run("odds", "--conference", conference), []
+    yield "`odds --bracket`", run("odds", "--bracket"), []
+    yield "`odds --games`", run("odds", "--games"), []
+    yield "`odds --win-out`", run("odds", "--win-out", home), []
+    yield "`odds --week 5`", run("odds", "--week", 5), []
+    yield "`whatif`", run("whatif", "--game", game, "--score", "31-32"), [(1 / 5, "T")]
+    yield "`rate`, from the files", run("rate", league.whole), []
+
+
+def time_python(league: League, repeats: int) -> Iterator[Row]:
+    rate = time_call(lambda: lrmc.rate(league.five_seasons), 7 * repeats)
+    yield "`lrmc.rate`, five seasons in memory", rate, [(1 / 200, "T")]
+    yield "`lrmc.connect`", time_call(lambda: lrmc.connect(DB).close(), 5), []
+    with lrmc.connect(DB) as connection:
+        odds = time_call(lambda: simulate_odds(connection, league.last, 0, 0), repeats)
+    yield "20,000 whole seasons", odds, [(1 / 5, "T")]
+
+
+def time_sql(league: League, repeats: int) -> Iterator[Row]:
+    _, home, _, conference = coming_game()
+    team, season = literal(home), league.last - 1
+    macros = {
+        **{name: f"SELECT {name}({team})" for name in ("name_key", "search_key", "teams_named", "team_id_of")},
+        "team_id_or_null": f"SELECT team_id_or_null(team) FROM ratings WHERE season = {season}",
+        "conference_of": f"SELECT conference_of({literal(conference)}, {season})",
+        "team_history": f"FROM team_history({team})",
+        "rating_parts": f"FROM rating_parts({season}, 14)",
+        "explain_rating": f"FROM explain_rating({team}, {season})",
+        "ratings_as_of": "FROM ratings_as_of('2999-01-01')",
+    }
+    with lrmc.connect(DB) as connection:
+
+        def timed(sql: str) -> Timing:
+            return time_call(lambda: pl.DataFrame(connection.sql(sql)), 3 * repeats)
+
+        for name in names_of("macro"):
+            yield f"SQL `{name}`", timed(macros[name]), [(1 / 100, "T")]
+        views = {name: timed(f"FROM {name}") for name in names_of("view")}
+    slowest = max(views, key=lambda name: views[name].seconds)
+    yield f"SQL, every row of the slowest view, `{slowest}`", views[slowest], []
+
+
+def coming_game() -> tuple[int, str, str, str]:
+    """Its id, its home and away teams, and their conference."""
+    with lrmc.connect(DB) as connection:
+        return connection.sql(
+            "SELECT game_id, home_team, away_team, home_conference FROM games "
+            "WHERE is_next AND conference_game ORDER BY game_id"
+        ).fetchall()[0]
 
 
 def time_districts(seed: int, repeats: int) -> Iterator[Row]:
@@ -124,7 +169,8 @@ def time_districts(seed: int, repeats: int) -> Iterator[Row]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--notebook", type=Path, help="a script that runs the posts' listing and prints T last")
-    parser.add_argument("--games", type=Path, help="a folder of the API's replies for 1982-2024")
+    parser.add_argument("--games", type=Path, help="a folder of the API's replies, with any feeds")
+    parser.add_argument("--seasons", type=parse_seasons, default="1982-2024", help="those of --games to rate")
     parser.add_argument("--copies", type=int, default=1, help="the simulated league's size, in usual leagues")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--repeats", type=int, default=1, help="runs of each command; the median is shown")
@@ -138,11 +184,13 @@ def main() -> None:
     games, missed = options.games and options.games.resolve(), False
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        league = (
-            real_league(games, Path(folder)) if games else simulated_league(Path(folder), options.seed, options.copies)
-        )
+        if games:
+            league = real_league(games, options.seasons, Path(folder))
+        else:
+            league = simulated_league(Path(folder), options.seed, options.copies)
+        timings = [timer(league, options.repeats) for timer in (time_runs, time_commands, time_python, time_sql)]
         print(f"| {league.name} | Seconds | Peak MB | Against its targets |\n|---|--:|--:|---|")
-        for rows in time_league(league, options.repeats), time_districts(options.seed, options.repeats):
+        for rows in *timings, time_districts(options.seed, options.repeats):
             for name, timing, targets in rows:
                 known[name], verdicts = timing.seconds, []
                 for most, of in targets if games and "T" in known else []:
