@@ -7,7 +7,9 @@ import pytest
 import lrmc
 from loopback import Loopback
 from lrmc.sources.feeds import network
-from support import Cli, league, write_source
+from support import ALL_SIMULATIONS, Cli, league, simulating, write_source
+
+FEW_SIMULATIONS = 200
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -26,6 +28,19 @@ def _isolated_environment():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _few_simulations():
+    """The odds are most of a refresh's work, and few tests judge them."""
+    with simulating(FEW_SIMULATIONS):
+        yield
+
+
+@pytest.fixture
+def all_simulations():
+    with simulating(ALL_SIMULATIONS):
+        yield
+
+
 @pytest.fixture(scope="session")
 def real_data():
     """The folder of real games, which may not be redistributed."""
@@ -37,7 +52,8 @@ def real_data():
 @pytest.fixture(scope="session")
 def real_db(real_data, tmp_path_factory):
     db = tmp_path_factory.mktemp("real") / "lrmc.duckdb"
-    Cli(db).spawn("backfill", "1982-2024", "--source", real_data / "cfbd").succeeds()
+    with simulating(ALL_SIMULATIONS):
+        Cli(db).spawn("backfill", "1982-2024", "--source", real_data / "cfbd").succeeds()
     return db
 
 
@@ -57,7 +73,17 @@ def league_source(tmp_path_factory):
 def league_db(league_source, tmp_path_factory):
     """Seasons 2023 to 2025, published. Shared, so only for reading."""
     db = tmp_path_factory.mktemp("league") / "lrmc.duckdb"
-    Cli(db).spawn("backfill", "2023-2025", "--source", league_source).succeeds()
+    with simulating(FEW_SIMULATIONS):
+        Cli(db)("backfill", "2023-2025", "--source", league_source).succeeds()
+    return db
+
+
+@pytest.fixture(scope="session")
+def odds_db(league_source, tmp_path_factory):
+    """As `league_db`, with the odds that users get."""
+    db = tmp_path_factory.mktemp("odds") / "lrmc.duckdb"
+    with simulating(ALL_SIMULATIONS):
+        Cli(db)("backfill", "2023-2025", "--source", league_source).succeeds()
     return db
 
 

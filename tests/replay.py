@@ -10,7 +10,6 @@ from polars.testing import assert_frame_equal
 
 from lrmc.errors import TransientError
 from lrmc.model.games.cleaning import HAS_FBS_SIDE, clean_games
-from lrmc.model.odds import table as odds
 from lrmc.model.odds.simulation import Simulation
 from lrmc.tables.upgrading import open_warehouse
 from lrmc.warehouse.frames import read_strengths, stored_seasons
@@ -114,7 +113,6 @@ def stored(warehouse, table, year):
 def replay(history, season, folder, monkeypatch, seed=0, feeds=None, skips_quiet_days=False):
     """`feeds(games)` gives the optional feeds' rows as they stood."""
     story, year = Story(season, seed), season["season"][0]
-    monkeypatch.setattr(odds, "SIMULATIONS", 200)
     mornings = [datetime(year, 7, 25, 14) + timedelta(days=day) for day in range(195)]
 
     def source(games, now):

@@ -26,6 +26,7 @@ from lrmc.cli import main
 from lrmc.clock import utc_now
 from lrmc.model.games.cleaning import clean_games
 from lrmc.model.games.season import split_seasons
+from lrmc.model.odds import table as odds
 from lrmc.settings import Settings
 from lrmc.sources.feeds.optional import FEEDS
 from lrmc.sources.schemas import RAW_GAMES
@@ -44,6 +45,14 @@ COMPUTED_TABLES = [table for step in COMPUTED for table in step.tables]
 NO_POLLS = pl.DataFrame(schema={"week": pl.Int32, "poll": pl.String, "poll_rank": pl.Int32, "team_id": pl.Int64})
 
 simulated = cache(SimulatedLeague)
+
+# The product's count. Most tests play far fewer, in any process that they start too.
+ALL_SIMULATIONS = odds.SIMULATIONS
+_COMMAND = "from lrmc.model.odds import table; table.SIMULATIONS = {simulations}; import lrmc.__main__"
+
+
+def simulating(count):
+    return patch.object(odds, "SIMULATIONS", count)
 
 
 def league(first, last, seed=1):
@@ -149,7 +158,7 @@ class Cli:
 
     def start(self, *arguments, env=None, **options):
         return subprocess.Popen(
-            [sys.executable, "-m", "lrmc", *self._with_db(arguments)],
+            [sys.executable, "-c", _COMMAND.format(simulations=odds.SIMULATIONS), *self._with_db(arguments)],
             env={**os.environ, **(env or {})},
             text=True,
             **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options},

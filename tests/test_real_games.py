@@ -18,7 +18,7 @@ from lrmc.sources import read_games
 from lrmc.warehouse.frames import read_seasons, read_strengths, stored_seasons
 from support import NO_POLLS, ROOT, Cli, assert_same_numbers, cut_off, rows, seasons_of, unplayed, write_source
 
-pytestmark = pytest.mark.xdist_group("real")
+pytestmark = [pytest.mark.usefixtures("all_simulations"), pytest.mark.xdist_group("real")]
 
 POST_2019 = {
     194: 187.106455, 99: 175.945528, 228: 157.969142, 275: 130.052698, 333: 129.821806, 61: 118.031678,

@@ -2,10 +2,12 @@ import pytest
 
 from support import Cli, rows
 
+pytestmark = [pytest.mark.usefixtures("all_simulations"), pytest.mark.xdist_group("odds")]
+
 
 @pytest.fixture
-def read(league_db):
-    return Cli(league_db)
+def read(odds_db):
+    return Cli(odds_db)
 
 
 def test_stored_and_simulated_odds_agree_and_know_last_weeks(read):
@@ -38,9 +40,9 @@ def test_the_bracket(read):
     assert {row["team"] for row in read.json("odds") if row["playoff"] > 0.7} <= {row["team"] for row in field}
 
 
-def test_the_games_that_matter(read, league_db):
+def test_the_games_that_matter(read, odds_db):
     games = read.json("odds", "--games")
-    assert games == rows(league_db, "FROM game_odds").to_dicts()
+    assert games == rows(odds_db, "FROM game_odds").to_dicts()
     assert {game["game_id"] for game in games} == {game["game_id"] for game in read.json("predict")}
     assert "if loss" in read("odds", "--games").succeeds().out
 

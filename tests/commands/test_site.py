@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+from unittest.mock import patch
 
 import polars as pl
 import pytest
@@ -27,7 +28,8 @@ def site(tmp_path_factory):
         pl.col("^.*_conference$").replace({"Frontier": '"><img src=x>'}),
     )
     command = "backfill", "2024-2025", "--source", write_source(folder, games)
-    Cli(folder / "lrmc.duckdb").spawn(*command, env={"LRMC_SITE": str(folder / "site")}).succeeds()
+    with patch.dict(os.environ, LRMC_SITE=str(folder / "site")):
+        Cli(folder / "lrmc.duckdb")(*command).succeeds()
     return folder / "site"
 
 

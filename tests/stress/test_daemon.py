@@ -13,7 +13,7 @@ import loopback
 from loopback import Loopback
 from support import Cli, assert_same_numbers, changed, league, rows, serving, unplayed, wait_for
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("all_simulations")]
 
 # Only Dagster's own clock moves, through the hooks that its tests use: gRPC fails if the process's does.
 MOVED_CLOCK = """
