@@ -2,15 +2,19 @@
 PYTHON ?= python3
 UV := .uv/bin/uv
 RUN := $(UV) run --python $(PYTHON) --no-python-downloads
+# Each worker has one core, so BLAS gets one thread.
+PYTEST := OPENBLAS_NUM_THREADS=1 $(RUN) pytest -n auto --dist loadgroup
 
-.PHONY: demo test lint stress benchmark docs live
+.PHONY: demo test integration lint stress benchmark docs live
 
 demo: $(UV)
 	$(RUN) --no-dev lrmc demo
 
-# Each worker has one core, so BLAS gets one thread.
 test: $(UV)
-	OPENBLAS_NUM_THREADS=1 $(RUN) pytest -n auto --dist loadgroup
+	$(PYTEST) -m "not integration and not slow"
+
+integration: $(UV)
+	$(PYTEST) -m "integration and not slow"
 
 lint: $(UV)
 	$(RUN) ruff check .
@@ -19,7 +23,7 @@ lint: $(UV)
 	$(RUN) lint-imports
 
 stress: $(UV)
-	$(RUN) pytest -m slow
+	$(PYTEST) -m slow
 
 benchmark: $(UV)
 	$(RUN) python benchmarks/speed.py $(ARGS)

@@ -18,6 +18,8 @@ from lrmc_assets.launch import open_instance
 from lrmc_assets.schedules import load_config
 from support import cause, changed, league, materialize, rows, write_source
 
+pytestmark = pytest.mark.integration
+
 FIRST_GAME = pl.col("game_id") == 202300000
 
 

@@ -10,6 +10,8 @@ import pytest
 from lrmc.warehouse.reading import work_folder
 from support import finish
 
+pytestmark = pytest.mark.integration
+
 
 @pytest.mark.parametrize("most_bytes", [1_000, 1_000_000, "the file's size"])
 def test_a_write_that_fails_part_way_changes_nothing(published, league_source, most_bytes):

@@ -13,7 +13,7 @@ from lrmc.sources import open_source
 from lrmc.sources.feeds.optional import BOX_SCORES, FEEDS, LINES, POLLS, RECRUITING, TEAMS
 from support import Cli, cut_off, rows
 
-pytestmark = pytest.mark.xdist_group("feeds")
+pytestmark = [pytest.mark.integration, pytest.mark.xdist_group("feeds")]
 
 GAMES = with_fcs_games(2023, 2025)
 SPREADS = pl.DataFrame({"game_id": GAMES["game_id"], "season": GAMES["season"], "provider": "A", "spread": -3.0})

@@ -5,6 +5,8 @@ from feeds import feeds_of, with_fcs_games
 from lrmc.sources import read_games
 from replay import replay
 
+pytestmark = pytest.mark.integration
+
 
 def test_a_simulated_season_is_right_on_every_morning_with_news(tmp_path, monkeypatch):
     games = with_fcs_games(2023, 2024)

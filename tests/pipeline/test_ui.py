@@ -1,7 +1,11 @@
 import shutil
 import sys
 
+import pytest
+
 from support import ROOT, serving, wait_for
+
+pytestmark = pytest.mark.integration
 
 DAEMONS = "{ instance { daemonHealth { allDaemonStatuses { daemonType healthy } } } }"
 SCHEDULES = (

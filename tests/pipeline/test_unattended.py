@@ -18,6 +18,8 @@ from lrmc_assets.build import build_definitions
 from lrmc_assets.launch import open_instance
 from support import cut_off, league, set_clock, unplayed, write_source
 
+pytestmark = pytest.mark.integration
+
 SECRET = "hook-secret-123"
 
 

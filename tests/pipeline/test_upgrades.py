@@ -12,6 +12,8 @@ from lrmc.model.version import MODEL_VERSION
 from lrmc.warehouse.formats import FORMAT_VERSION
 from support import ROOT, assert_same_numbers, rows
 
+pytestmark = pytest.mark.integration
+
 HISTORY = "SELECT publication, published_at, team_id, rating FROM published_ratings WHERE publication <= 2 ORDER BY ALL"
 ABOVE_PRIORS = '@table({"all_games": WINDOW, "recruiting"'
 NEW_STEP = """

@@ -18,6 +18,8 @@ from lrmc.declarations import names_of
 from lrmc.warehouse.reading import work_folder
 from support import assert_same_numbers, changed, finish, league, rows, write_source
 
+pytestmark = pytest.mark.integration
+
 TABLES, VIEWS, MACROS = map(names_of, ["table", "view", "macro"])
 SCORE = "SELECT home_points FROM games WHERE game_id = 202500000"
 ANALYSTS_WORK = """
