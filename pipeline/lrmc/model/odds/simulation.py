@@ -17,6 +17,7 @@ from lrmc.model.odds.world import Moment, World
 from lrmc.model.rating.in_season import Strengths
 
 _BATCH_CELLS = 3_000_000  # games times simulations
+_SMALLEST_BATCH = 1_500  # each conference's tie-breaks cost about as much for fewer
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ class Simulation:
         self.is_field_known = self.has_final_ranking or len(self.stated) == FIELD
 
     def batches(self, count: int, seed: int, supposed: Mapping[int, bool]) -> Iterator[Batch]:
-        random, size = np.random.default_rng(seed), max(_BATCH_CELLS // len(self.season.schedule), 500)
+        random = np.random.default_rng(seed)
+        size = max(_BATCH_CELLS // len(self.season.schedule), _SMALLEST_BATCH)
         for done in range(0, count, size):
             yield self._play(World(self.moment, min(size, count - done), random, supposed))
 
