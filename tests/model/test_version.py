@@ -18,7 +18,7 @@ def test_the_models_output_changes_only_with_its_version(odds_db):
     ]
     odds = rows(odds_db, "SELECT sum(playoff * team_id), sum(conference_title * team_id) FROM season_odds").row(0)
     print(MODEL_VERSION, [float(f"{each:.9g}") for each in squares], [round(each, 2) for each in odds])
-    assert MODEL_VERSION == "4-0d71dd23"
+    assert MODEL_VERSION == "4-4885fae4"
     assert squares == pytest.approx(
         [875626.216, 214717.686, 30797557.8, 5485.68656, 267107.182, 755731.569, 1089.52412], rel=1e-8
     )

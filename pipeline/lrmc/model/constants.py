@@ -6,6 +6,7 @@ FIT_WINDOW = 4  # earlier seasons that the logistic regression sees, as in the p
 WINDOW = 8  # earlier seasons that anything sees
 RECRUITING_CLASSES = 4
 FIRST_PLAYOFF_SEASON = 2024  # of twelve teams
+USUAL_CANCELLATIONS = 3  # in one week; more games than this without a result may be a source running late
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,8 @@
 """The games that count, and the polls beside them."""
 
-from datetime import timedelta
-
 import polars as pl
 
-from lrmc.clock import utc_now
+from lrmc.clock import results_due_before, utc_now
 from lrmc.model.games import cleaning
 from lrmc.model.games.comparisons import aligned_polls
 from lrmc.model.games.corrections import correct_games
@@ -13,8 +11,6 @@ from lrmc.model.games.season import Season, split_seasons
 from lrmc.tables.checks import Check
 from lrmc.tables.declare import table
 from lrmc.warehouse.working import Warehouse
-
-OVERDUE_AFTER = timedelta(days=2)
 
 
 def cleaned_seasons(warehouse: Warehouse, seasons: list[int]) -> cleaning.Cleaned:
@@ -31,7 +27,7 @@ def _unsound_games(warehouse: Warehouse, seasons: list[int]) -> list[str]:
 
 def _overdue_games(warehouse: Warehouse, seasons: list[int]) -> list[str]:
     unfinished = warehouse.read("games", warehouse.seasons_where("NOT is_finished AND source <> 'simulated'"))
-    late = unfinished.filter(pl.col("kickoff") < utc_now() - OVERDUE_AFTER, state="to_come")
+    late = unfinished.filter(pl.col("game_date") < results_due_before(), state="to_come")
     return describe_games(late.with_columns(reason=pl.lit("is overdue, with no result")))
 
 
@@ -43,7 +39,7 @@ SOUND_SOURCE = Check(
 )
 _ON_TIME = Check(
     "results_on_time",
-    "No game that is still to come kicked off more than two days ago.",
+    "No game from before the last Sunday is still to come.",
     _overdue_games,
     is_blocking=False,
 )

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import duckdb
 
-from lrmc.clock import running_season, utc_now
+from lrmc.clock import results_due_before, running_season, utc_now
+from lrmc.model.constants import USUAL_CANCELLATIONS
 from lrmc.warehouse.failures import last_failure
 from lrmc.warehouse.formats import read_info
 from lrmc.warehouse.reading import query
 
 _LONGEST_BETWEEN_REFRESHES = timedelta(days=8)
-_USUAL_CANCELLATIONS = 3
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,6 @@ def health(connection: duckdb.DuckDBPyConnection, db: Path) -> Health:
         return Health(0, alarms)
 
     year = running_season(now)
-    # A week's results are due by the end of its Sunday, so one refresh a week is enough.
-    last_sunday = now.date() - timedelta(days=now.weekday() + 1)
     (state,) = query(
         connection,
         """
@@ -45,10 +43,10 @@ def health(connection: duckdb.DuckDBPyConnection, db: Path) -> Health:
         FROM games
         """,
         year=year,
-        sunday=last_sunday,
+        sunday=results_due_before(),
     )
     if datetime(year, 9, 8) <= now < datetime(year + 1, 2, 1) and not state["is_over"]:
-        if state["overdue"] > _USUAL_CANCELLATIONS:
+        if state["overdue"] > USUAL_CANCELLATIONS:
             alarms.append(f"{state['overdue']} results of {year} are overdue.")
         elif state["loaded_at"] is None and state["is_football"]:
             alarms.append(f"The running season, {year}, has not been loaded.")

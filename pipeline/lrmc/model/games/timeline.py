@@ -9,7 +9,7 @@ from enum import StrEnum
 import numpy as np
 import polars as pl
 
-from lrmc.model.constants import FIRST_PLAYOFF_SEASON
+from lrmc.model.constants import FIRST_PLAYOFF_SEASON, USUAL_CANCELLATIONS
 from lrmc.model.games.titles import find_title_games, find_title_week
 from lrmc.model.games.weeks import weeks_beside, weeks_in_time_order
 from lrmc.model.numerics import Bools, Floats, Ints, totals
@@ -40,8 +40,8 @@ _LONG_OVER = 30
 
 # This many results are a slate, not a game or two entered early.
 _A_SLATE = 5
-# More of a week's games than both of these without a result is a source running late, not cancellations.
-_USUAL_CANCELLATIONS, _USUAL_CANCELLED_SHARE = 3, 1 / 3
+# More of a week's games than this without a result is a source running late, not cancellations.
+_USUAL_CANCELLED_SHARE = 1 / 3
 
 
 def timeline(games: pl.DataFrame, fetched_at: datetime, has_placeholders: bool) -> pl.DataFrame:
@@ -131,7 +131,7 @@ def _is_passed(
     # Long afterwards the clock says nothing of where the games stop, but the last result does.
     is_ahead = latest_start + _LONGEST_GAME > now if is_live else kickoff > last_result
     in_latest = is_open & (week == through) & ~is_ahead
-    if in_latest.sum() > max(_USUAL_CANCELLATIONS, _USUAL_CANCELLED_SHARE * (week == through).sum()):
+    if in_latest.sum() > max(USUAL_CANCELLATIONS, _USUAL_CANCELLED_SHARE * (week == through).sum()):
         in_latest[:] = False
     return in_latest | (is_open & (week < through))
 
