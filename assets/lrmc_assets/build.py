@@ -8,7 +8,7 @@ from lrmc.settings import Settings
 from lrmc_assets.assets import ASSETS, SIDE_SPECS, site_asset
 from lrmc_assets.resources import SourceResource, WarehouseResource
 from lrmc_assets.schedules import rating_job, weekly_refresh
-from lrmc_assets.watching import healthy, upkeep
+from lrmc_assets.watching import healthy, upkeep_sensor
 
 
 def build_definitions(
@@ -18,7 +18,7 @@ def build_definitions(
         assets=[*ASSETS, *SIDE_SPECS, *([site_asset(settings.site.expanduser().resolve())] if settings.site else [])],
         asset_checks=[healthy],
         jobs=[rating_job(settings)],
-        sensors=[upkeep],
+        sensors=[upkeep_sensor(settings)],
         schedules=[weekly_refresh],
         resources={
             "warehouse": WarehouseResource(

@@ -24,7 +24,7 @@ from lrmc_assets.build import build_definitions
 from lrmc_assets.resources import DemoSource
 from lrmc_assets.schedules import load_config
 from lrmc_assets.storage import PooledEventLog
-from lrmc_assets.watching import JOB_NAME, prune_runs
+from lrmc_assets.watching import JOB_NAME, prune_runs, report_killed_run
 
 # Capturing a step's output would take the terminal from the progress display; warnings are events anyway.
 INSTANCE_SETTINGS = {
@@ -87,13 +87,15 @@ def run_job(
         report(step, len(started) / len(ASSETS))
         started.add(step)
 
-    job = build_definitions(settings, source=DemoSource() if is_demo else None, progress=progress).resolve_job_def(
-        JOB_NAME
-    )
+    # The command sends the message itself, since it also sees the failures outside the job.
+    silent = settings.model_copy(update={"notify": None})
+    definitions = build_definitions(silent, source=DemoSource() if is_demo else None, progress=progress)
+    job = definitions.resolve_job_def(JOB_NAME)
     config = load_config(reload, allow_shrink).to_config_dict()
     if only_publish:
         job, config = job.get_subset(asset_selection={publish.key}, asset_check_selection=set()), {}
     with open_instance(settings.db) as instance:
+        report_killed_run(instance, settings)
         result = job.execute_in_process(
             run_config={**config, "loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
             instance=instance,
@@ -127,21 +129,9 @@ def serve(settings: Settings, port: int) -> NoReturn:
         home = instance.root_directory
     given = settings.model_dump(include={"db", "source", "corrections", "site"}, exclude_none=True)
     given |= {"columns": json.dumps(settings.columns)} if settings.columns else {}
-    environment = {
-        **os.environ,
-        "DAGSTER_HOME": home,
-        **{f"LRMC_{k.upper()}": str(v) for k, v in given.items()},
-    }
-    command = [
-        "dagster",
-        "dev",
-        "--module-name",
-        CODE_LOCATION,
-        "--host",
-        "127.0.0.1",
-        "--port",
-        str(port),
-    ]
+    environment = os.environ | {f"LRMC_{name.upper()}": str(value) for name, value in given.items()}
+    environment["DAGSTER_HOME"] = home
+    command = ["dagster", "dev", "--module-name", CODE_LOCATION, "--host", "127.0.0.1", "--port", str(port)]
     # It advises `dg dev` instead, which is a separate install and means nothing to someone who ran `lrmc ui`.
     python = [sys.executable, "-W", "ignore:Function `dev_command` is superseded"]
     os.execve(sys.executable, [*python, "-m", *command], environment)

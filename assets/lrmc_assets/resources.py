@@ -14,7 +14,7 @@ from lrmc.settings import load_settings
 from lrmc.sources import Source
 from lrmc.sources.simulated import SimulatedLeague
 from lrmc.tables.upgrading import open_warehouse
-from lrmc.warehouse.failures import record_failure
+from lrmc.warehouse.failures import marked_as_running, record_failure
 from lrmc.warehouse.formats import read_info
 from lrmc.warehouse.working import Warehouse
 
@@ -47,9 +47,10 @@ class WarehouseResource(dg.ConfigurableResource):  # type: ignore[type-arg]
         """The open warehouse, with our errors turned into Dagster's failures and retries."""
         self.progress(context.op_def.name)
         try:
-            self._warehouse = self._warehouse or self._stack.enter_context(
-                open_warehouse(Path(self.db), self.run_wait_seconds, self.writer_wait_seconds)
-            )
+            if self._warehouse is None:
+                opening = open_warehouse(Path(self.db), self.run_wait_seconds, self.writer_wait_seconds)
+                self._warehouse = self._stack.enter_context(opening)
+                self._stack.enter_context(marked_as_running(Path(self.db), context.run.run_id))
             yield self._warehouse
         except Exception as error:
             # Let other runs in during a wait, and leave no broken connection to the next step.

@@ -8,6 +8,7 @@ from lrmc.api.connection import connect
 from lrmc.errors import LrmcError
 from lrmc.notifying import notify_of_failure
 from lrmc.settings import Settings
+from lrmc.warehouse.failures import KILLED, record_killed_run
 from lrmc.warehouse.health import health
 from lrmc_assets.assets import publish
 from lrmc_assets.resources import WarehouseResource
@@ -41,16 +42,29 @@ def healthy(warehouse: WarehouseResource) -> dg.AssetCheckResult:
     return dg.AssetCheckResult(passed=not alarms, description=alarms or None)
 
 
-@dg.sensor(minimum_interval_seconds=1800, default_status=dg.DefaultSensorStatus.RUNNING)
-def upkeep(context: dg.SensorEvaluationContext, warehouse: WarehouseResource) -> dg.SensorResult:
-    """Reports the check `healthy` when its answer changes, since ratings go stale between runs. Prunes old runs."""
-    prune_runs(context.instance)
-    alarms = _alarms(warehouse)
-    answer = alarms or "Healthy."
-    if answer == context.cursor:
-        return dg.SensorResult(skip_reason=answer)
-    event = dg.AssetCheckEvaluation(publish.key, healthy.check_key.name, passed=not alarms, description=answer)
-    return dg.SensorResult(asset_events=[event], cursor=answer)
+def upkeep_sensor(settings: Settings) -> dg.SensorDefinition:
+    @dg.sensor(minimum_interval_seconds=1800, default_status=dg.DefaultSensorStatus.RUNNING)
+    def upkeep(context: dg.SensorEvaluationContext, warehouse: WarehouseResource) -> dg.SensorResult:
+        """Reports a killed run, prunes old ones, and renews the check `healthy`, as ratings go stale between runs."""
+        report_killed_run(context.instance, settings)
+        prune_runs(context.instance)
+        alarms = _alarms(warehouse)
+        answer = alarms or "Healthy."
+        if answer == context.cursor:
+            return dg.SensorResult(skip_reason=answer)
+        event = dg.AssetCheckEvaluation(publish.key, healthy.check_key.name, passed=not alarms, description=answer)
+        return dg.SensorResult(asset_events=[event], cursor=answer)
+
+    return upkeep
+
+
+def report_killed_run(instance: dg.DagsterInstance, settings: Settings) -> None:
+    """It could tell no one, and Dagster would show it as started for ever."""
+    if run_id := record_killed_run(settings.db):
+        run = instance.get_run_by_id(run_id)
+        if run and not run.is_finished:
+            instance.report_run_failed(run, KILLED)
+        notify_of_failure(settings, KILLED)
 
 
 def prune_runs(instance: dg.DagsterInstance) -> None:

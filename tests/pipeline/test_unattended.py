@@ -1,4 +1,5 @@
 import json
+import signal
 import socket
 import threading
 from datetime import datetime
@@ -16,7 +17,7 @@ from lrmc.settings import load_settings
 from lrmc_assets import watching
 from lrmc_assets.build import build_definitions
 from lrmc_assets.launch import open_instance
-from support import cut_off, league, set_clock, unplayed, write_source
+from support import cut_off, finish, league, set_clock, unplayed, write_source
 
 pytestmark = pytest.mark.integration
 
@@ -72,7 +73,7 @@ def sensed(cli, cursor=None):
         open_instance(cli.db) as instance,
         dg.build_sensor_context(instance=instance, cursor=cursor, resources=definitions.resources) as context,
     ):
-        return watching.upkeep(context)
+        return definitions.resolve_sensor_def("upkeep")(context)
 
 
 def test_stale_ratings_and_failed_runs_are_alarms_but_a_cancellation_and_the_off_season_are_not(
@@ -98,6 +99,28 @@ def test_stale_ratings_and_failed_runs_are_alarms_but_a_cancellation_and_the_off
     source.write_text("not games")
     cli("refresh").fails()
     cli("status", "--check").fails("The last run failed")
+
+
+@pytest.mark.parametrize("who_finds_it", ["the sensor", "the next command"])
+def test_a_killed_run_is_an_alarm_and_one_message(published, league_source, inbox, who_finds_it):
+    run = published.start("backfill", "2024-2025", "--source", league_source)
+    next(line for line in run.stderr if line.strip().endswith("] fbs_games"))
+    run.send_signal(signal.SIGSTOP)
+    sensed(published)
+    assert (published.json("status")[0]["last_failure"], inbox.heard) == (None, [])
+    run.kill()
+    finish(run)
+    published("status", "--check").fails("The last run failed", "killed")
+
+    if who_finds_it == "the sensor":
+        assert "killed" in sensed(published).asset_events[0].description
+        published("status", "--check").fails("killed")
+    published("refresh", "--season", 2025).succeeds()
+    sensed(published)
+    assert ["killed" in message["message"] for message in inbox.heard] == [True]
+    assert "killed" not in published("status", "--check").err
+    with open_instance(published.db) as instance:
+        assert [run.status.value for run in instance.get_runs()] == ["SUCCESS", "FAILURE"]
 
 
 def test_old_runs_go_but_every_partition_keeps_its_latest(cli, league_source, monkeypatch):

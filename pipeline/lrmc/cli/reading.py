@@ -89,7 +89,7 @@ def status(
     """Show how far the games run, their source, the last publish and the last failure."""
     failure = last_failure(db)
     if failure and not db.exists():
-        raise LrmcError(f"Nothing is published at {db}. A run failed at {failure[0]:%F %T} UTC: {failure[1]}")
+        raise LrmcError(f"Nothing is published at {db}. A run failed at {failure.moment:%F %T} UTC: {failure.cause}")
     with opened(db, form) as connection:
         info, latest = read_info(connection), rated_week(connection, None, None)
         seasons = query(connection, "FROM seasons WHERE is_rated ORDER BY season")
@@ -111,8 +111,8 @@ def status(
         "corrections": len(corrections),
         "unmatched_corrections": unmatched or None,
         "last_publish": info.published_at,
-        "last_failure": failure and failure[0],
-        "last_failure_cause": failure and failure[1],
+        "last_failure": failure and failure.moment,
+        "last_failure_cause": failure and failure.cause,
     }
     if not form.is_for_people:
         show([facts], form, {})
@@ -130,8 +130,8 @@ def status(
         "Last failure": "none",
     }
     if failure:
-        since = "before" if info.published_at and failure[0] < info.published_at else "AFTER"
-        said["Last failure"] = f"{failure[0]:%F %T} UTC, {since} the last publish: {failure[1]}"
+        since = "AFTER" if state.has_failed else "before"
+        said["Last failure"] = f"{failure.moment:%F %T} UTC, {since} the last publish: {failure.cause}"
     show(
         [{"item": item, "state": state} for item, state in said.items()],
         form,

@@ -118,8 +118,7 @@ def _run(settings: "Settings", seasons: list[int], **options: bool) -> None:
 
     try:
         with showing_progress(logs_each_step=len(seasons) > 1) as report:
-            # The message is sent from here, where failures outside the job are seen too.
-            published = run_job(settings.model_copy(update={"notify": None}), seasons, report, **options)
+            published = run_job(settings, seasons, report, **options)
     except LrmcError as error:
         notify_of_failure(settings, str(error))
         raise

@@ -17,17 +17,17 @@ _LONGEST_BETWEEN_REFRESHES = timedelta(days=8)
 
 @dataclass(frozen=True)
 class Health:
+    has_failed: bool  # since the last publish
     overdue_results: int
     alarms: list[str]
 
 
 def health(connection: duckdb.DuckDBPyConnection, db: Path) -> Health:
     info, now, failure = read_info(connection), utc_now(), last_failure(db)
-    alarms = []
-    if failure and not (info.published_at and failure[0] < info.published_at):
-        alarms.append(f"The last run failed: {failure[1]}")
+    has_failed = bool(failure and failure.moment >= (info.published_at or datetime.min))
+    alarms = [f"The last run failed: {failure.cause}"] if failure and has_failed else []
     if info.is_simulated:
-        return Health(0, alarms)
+        return Health(has_failed, 0, alarms)
 
     year = running_season(now)
     (state,) = query(
@@ -52,4 +52,4 @@ def health(connection: duckdb.DuckDBPyConnection, db: Path) -> Health:
             alarms.append(f"The running season, {year}, has not been loaded.")
         elif state["loaded_at"] and now - state["loaded_at"] > _LONGEST_BETWEEN_REFRESHES:
             alarms.append(f"{year} was last refreshed on {state['loaded_at']:%F}.")
-    return Health(state["overdue"], alarms)
+    return Health(has_failed, state["overdue"], alarms)

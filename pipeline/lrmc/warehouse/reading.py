@@ -11,6 +11,7 @@ from lrmc.warehouse.formats import FORMAT_VERSION, read_info
 from lrmc.warehouse.schema import literal
 
 DEFAULT_DB = Path("lrmc.duckdb")
+RUN_LOCK = "run.lock"  # in the work folder
 DUCKDB_CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     # Files of the default version do not open in DuckDB 1.1 to 1.4.

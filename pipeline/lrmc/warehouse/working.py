@@ -16,7 +16,7 @@ from lrmc.errors import LrmcError, TransientError
 from lrmc.warehouse import frames
 from lrmc.warehouse.files import copy_access, copy_to, explaining_disk_errors, holding, wal_of
 from lrmc.warehouse.formats import FORMAT_VERSION, Info, read_info, stamp
-from lrmc.warehouse.reading import DUCKDB_CONFIG, HeldError, among, work_folder
+from lrmc.warehouse.reading import DUCKDB_CONFIG, RUN_LOCK, HeldError, among, work_folder
 from lrmc.warehouse.schema import create_schema
 
 
@@ -136,7 +136,7 @@ class Warehouse:
 @contextmanager
 def open_working_file(db: Path, run_wait_seconds: float, writer_wait_seconds: float) -> Iterator[Warehouse]:
     warehouse = Warehouse(db.expanduser().resolve(), writer_wait_seconds)
-    lock = FileLock(warehouse.folder / "run.lock", timeout=run_wait_seconds)
+    lock = FileLock(warehouse.folder / RUN_LOCK, timeout=run_wait_seconds)
     try:
         with explaining_disk_errors(db):
             warehouse.folder.mkdir(parents=True, exist_ok=True)
