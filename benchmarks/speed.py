@@ -132,7 +132,7 @@ def time_sql(league: League, repeats: int) -> Iterator[Row]:
     macros = {
         **{name: f"SELECT {name}({team})" for name in ("name_key", "search_key", "teams_named", "team_id_of")},
         "team_id_or_null": f"SELECT team_id_or_null(team) FROM ratings WHERE season = {season}",
-        "conference_of": f"SELECT conference_of({literal(conference)}, {season})",
+        **{name: f"SELECT {name}({literal(conference)}, {season})" for name in ("conference_of", "conferences_named")},
         "team_history": f"FROM team_history({team})",
         "rating_parts": f"FROM rating_parts({season}, 14)",
         "explain_rating": f"FROM explain_rating({team}, {season})",

@@ -31,6 +31,12 @@ def test_top_of_a_conference_in_an_earlier_week(read):
     assert [(row["season"], row["week"], row["conference"]) for row in shown] == [(2024, 3, "Great Plains")] * 16
 
 
+@pytest.mark.parametrize(("typed", "meant"), [("GREAT PL", "Great Plains"), ("g", None), ("?", None), ("zz", None)])
+def test_sql_and_the_commands_find_the_same_conference(read, typed, meant):
+    assert read.json("sql", f"SELECT conference_of('{typed}', 2025) AS found") == [{"found": meant}]
+    assert (read("top", "--conference", typed).code == 0) == bool(meant)
+
+
 def test_reading_commands_load_neither_dagster_nor_the_model(league_db):
     code = "import sys, lrmc.cli; lrmc.cli.app(sys.argv[1:], standalone_mode=False)"
     code += "; sys.exit(str({'dagster', 'polars', 'numpy'} & set(sys.modules) or '') or 0)"

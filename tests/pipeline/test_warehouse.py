@@ -38,6 +38,7 @@ MACRO_CALLS = {
     "teams_named": "SELECT teams_named('{team}')",
     "search_key": "SELECT search_key('The Ohio St.')",
     "conference_of": "SELECT conference_of('great plains', 2025)",
+    "conferences_named": "SELECT conferences_named('g', 2025), conferences_named('g', 2025, of_division := 'fcs')",
     "team_history": "SELECT season, rating FROM team_history('{team}')",
     "rating_parts": "SELECT round(sum(abs(contribution)), 6) FROM rating_parts(2025, 4)",
     "explain_rating": "SELECT opponent, round(share, 9) FROM explain_rating('{team}', 2025, through_week := 8)",

@@ -13,7 +13,7 @@ from lrmc.api.picks import Filter, Rows, pick_record, picks, with_confidence, wi
 from lrmc.cli.options import Db, Division, DivisionOption, Format, FormatOption, SeasonOption
 from lrmc.cli.output import Headings, Row, opened, say, show
 from lrmc.errors import LrmcError
-from lrmc.warehouse.lookup import find_conference, find_team, rated_week, ratings_table
+from lrmc.warehouse.lookup import find_conference, find_team, rated_week, require_division
 from lrmc.warehouse.reading import DEFAULT_DB
 from lrmc.warehouse.schema import columns
 
@@ -74,10 +74,11 @@ def predict(
         latest = rated_week(connection, season, None)
         if teams:
             return _show_matchup(connection, latest, week, teams, neutral, form)
-        year, table = latest["season"], ratings_table(connection, latest["season"], division)
+        year = latest["season"]
+        require_division(connection, year, division)
         only = Filter(
             is_fcs=division == Division.FCS,
-            conference=conference and find_conference(connection, year, conference, table),
+            conference=conference and find_conference(connection, year, conference, division),
             team_id=find_team(connection, team)[0] if team else None,
             top=25 if top25 else None,
         )

@@ -13,7 +13,7 @@ from lrmc.errors import LrmcError
 from lrmc.warehouse.failures import last_failure
 from lrmc.warehouse.formats import read_info
 from lrmc.warehouse.health import Health, health
-from lrmc.warehouse.lookup import find_conference, rated_week, ratings_table
+from lrmc.warehouse.lookup import RATINGS_TABLE, find_conference, rated_week, require_division
 from lrmc.warehouse.reading import DEFAULT_DB, query
 from lrmc.wording import spans
 
@@ -50,14 +50,14 @@ def top(
     """Show the best teams."""
     with opened(db, form) as connection:
         rated = rated_week(connection, season, week)
-        table = ratings_table(connection, rated["season"], division)
+        require_division(connection, rated["season"], division)
         rows = query(
             connection,
-            f"FROM {table} WHERE season = $season AND week = $week "
+            f"FROM {RATINGS_TABLE[division]} WHERE season = $season AND week = $week "
             "AND ($conference IS NULL OR conference = $conference) ORDER BY rank, team",
             season=rated["season"],
             week=rated["week"],
-            conference=conference and find_conference(connection, rated["season"], conference, table),
+            conference=conference and find_conference(connection, rated["season"], conference, division),
         )
     show_ratings(rows[:count], form, wording.week_title(rated))
 

@@ -9,6 +9,8 @@ from lrmc.errors import LrmcError
 from lrmc.warehouse.reading import query
 from lrmc.wording import spans
 
+RATINGS_TABLE = {"fbs": "weekly_ratings", "fcs": "fcs_ratings"}
+
 
 def rated_week(connection: duckdb.DuckDBPyConnection, season: int | None, week: int | None) -> dict[str, Any]:
     """A row of `rated_weeks`: by default the latest season's latest."""
@@ -27,15 +29,12 @@ def rated_week(connection: duckdb.DuckDBPyConnection, season: int | None, week: 
     return weeks[-1 if week is None else week]
 
 
-def ratings_table(connection: duckdb.DuckDBPyConnection, season: int, division: str) -> str:
-    if division == "fbs":
-        return "weekly_ratings"
-    if not query(connection, "FROM fcs_ratings WHERE season = $season LIMIT 1", season=season):
+def require_division(connection: duckdb.DuckDBPyConnection, season: int, division: str) -> None:
+    if division == "fcs" and not query(connection, "FROM fcs_ratings WHERE season = $season LIMIT 1", season=season):
         raise LrmcError(
             f"The FCS is not rated in {season}, because none of its own games is stored. "
             f"If the source has them, run `lrmc backfill {season} --reload`."
         )
-    return "fcs_ratings"
 
 
 def find_team(connection: duckdb.DuckDBPyConnection, typed: str) -> tuple[int, str]:
@@ -50,22 +49,18 @@ def find_team(connection: duckdb.DuckDBPyConnection, typed: str) -> tuple[int, s
     raise _not_found("team", typed, _search_key(connection, typed), names, [name for _, name in found])
 
 
-def find_conference(connection: duckdb.DuckDBPyConnection, season: int, typed: str, table: str = "ratings") -> str:
-    held = f"SELECT conference FROM {table} WHERE season = ?"
-    names = dict(
-        connection.sql(
-            f"SELECT name_as_key, conference FROM conference_names WHERE conference IN ({held})", params=[season]
-        ).fetchall()
-    )
-    wanted = _search_key(connection, typed)
-    found = (
-        {names[wanted]}
-        if wanted in names
-        else {name for key, name in names.items() if wanted and key.startswith(wanted)}
-    )
+def find_conference(connection: duckdb.DuckDBPyConnection, season: int, typed: str, division: str = "fbs") -> str:
+    """The one conference that the macro `conferences_named` gives."""
+    ((found,),) = connection.execute(
+        "SELECT conferences_named(?, ?, of_division := ?)", [typed, season, division]
+    ).fetchall()
     if len(found) == 1:
-        return str(found.pop())
-    raise _not_found(f"conference of {season}", typed, wanted, names, list(found))
+        return str(found[0])
+    held = f"SELECT conference FROM {RATINGS_TABLE[division]} WHERE season = ?"
+    names = connection.execute(
+        f"SELECT name_as_key, conference FROM conference_names WHERE conference IN ({held})", [season]
+    ).fetchall()
+    raise _not_found(f"conference of {season}", typed, _search_key(connection, typed), dict(names), found)
 
 
 def _search_key(connection: duckdb.DuckDBPyConnection, name: str) -> str:
