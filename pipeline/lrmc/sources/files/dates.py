@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import polars as pl
 
@@ -16,11 +17,17 @@ _API_FORMAT = "%Y-%m-%dT%H:%M:%S.000Z"
 _YEAR_LAST = r"(?:^|[^\d/.:-])(\d{1,2})(?:[/.] ?|[- ])(\d{1,2})(?:[/.] ?|[- ])(?:\d{4}|\d\d)\b"
 # Three short numbers joined by hyphens could also start with the year, so they are not taken.
 _SETTLED = re.compile(r"[A-Za-z]{3}|\d{4}|\d[/.] ?\d{1,2}[/.] ?\d\d")
+# People write EST in summer too, so each name means its zone's clock on the day.
+_US_ZONES = {
+    f"{letter}{season}T": f"America/{city}"
+    for letter, city in (("E", "New_York"), ("C", "Chicago"), ("M", "Denver"), ("P", "Los_Angeles"))
+    for season in ("", "S", "D")
+}
 _SPREADSHEET_EPOCH, _UNIX_EPOCH = datetime(1899, 12, 30), datetime(1970, 1, 1)
 
 
 def kickoffs(table: Table, column: pl.Series) -> pl.Series:
-    """A time without an offset is taken as UTC."""
+    """A time without an offset or a zone is taken as UTC."""
     if isinstance(column.dtype, pl.Datetime) and column.dtype.time_zone:
         column = column.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
     if column.dtype in (pl.Datetime, pl.Date):
@@ -51,10 +58,14 @@ def _is_day_first(table: Table, column: pl.Series) -> bool:
 def _parse(cell: str, day_first: bool) -> datetime | None:
     if cell.lower() in MISSING:
         return None
-    with suppress(ValueError, ArithmeticError):
+    try:
         moment = _from_count(cell) or _from_text(cell, day_first)
         if FIRST_YEAR <= moment.year <= LAST_YEAR:
             return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+    except KeyError as zone:
+        raise ValueError(f"has the unknown time zone {zone}. Write its offset, as in 19:30+02:00") from None
+    except (ValueError, ArithmeticError):
+        pass
     raise ValueError("is not a date with a day, a month and a year, such as 2024-01-31")
 
 
@@ -78,9 +89,13 @@ def _from_text(cell: str, day_first: bool) -> datetime:
     # The parser fills missing parts from a default, so two defaults expose an incomplete date.
     day_first = day_first and bool(re.search(_YEAR_LAST, cell))
     one, other = (
-        parse(cell, default=default, dayfirst=day_first, tzinfos=lambda _name, offset: offset)
+        parse(cell, default=default, dayfirst=day_first, tzinfos=_zone)
         for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
     )
     if one.date() != other.date() or not _SETTLED.search(cell):
         raise ValueError(cell)
     return one
+
+
+def _zone(name: str | None, offset: int | None) -> ZoneInfo | int | None:
+    return ZoneInfo(_US_ZONES[name]) if name and offset is None else offset
