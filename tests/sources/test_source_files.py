@@ -172,6 +172,22 @@ def test_a_late_accent_in_a_long_file_survives(read):
     assert read(text.encode("cp1252"))["home_team"][-1] == "Cañon"
 
 
+@pytest.mark.parametrize(
+    ("team", "encoding"), [("San José State", "mac_roman"), ("Wisła", "cp1250"), ("Зенит", "cp1251")]
+)
+def test_names_that_another_old_encoding_would_garble_are_refused(read, team, encoding):
+    text = f"home,away,pts,pts\n{team},Oak,1,2\n"
+    with pytest.raises(LrmcError, match="Save it as CSV in UTF-8"):
+        read(text.encode(encoding))
+    assert read(text)["home_team"].item() == team
+
+
+def test_western_names_in_windows_1252_are_kept(read):
+    teams = ["São Paulo", "Saint-Étienne", "KÖLN", "Hawai\u2019i", "Miami\u2013Ohio", "Nº 1", "Þór", "Järvenpää"]
+    text = "home,away,pts,pts\n" + "".join(f"{team},Oak,1,2\n" for team in teams)
+    assert read(text.encode("cp1252"))["home_team"].to_list() == teams
+
+
 def test_winner_and_loser_table(read):
     header = "Rk,Wk,Date,Winner,Pts,,Loser,Pts,Notes"
     games = read(

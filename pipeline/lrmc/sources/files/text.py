@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from itertools import zip_longest
 
 import chardet
@@ -12,10 +13,12 @@ from lrmc.sources.files.aliases import Named, locate
 from lrmc.sources.files.cells import INVISIBLE
 from lrmc.sources.files.grid import HEADER_SEARCH_ROWS, IsHeader, grid_table
 from lrmc.sources.files.massey import is_massey, massey_table
-from lrmc.sources.files.table import Table, check_cells, check_columns, check_rows
+from lrmc.sources.files.table import Table, check_cells, check_columns, check_rows, quoted
 
 # A few accented names are too little to tell one legacy code page from another, so only one is offered.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# What the others look like when read as that one: a capital or a sign inside a word, or a word with no plain letter.
+_GARBLED = re.compile(r"[a-z][À-ÖØ-ÞŠŽŸŒ]|[A-Za-z][ƒ†‡ˆ‰‹›˜¢-¬¯°±³¶¸¹¼-¿][a-z]|[À-ÿ]{4}")
 DELIMITERS = [",", ";", "\t", "|"]
 SAMPLE_CHARACTERS = 8_000
 
@@ -49,9 +52,13 @@ def _delimiter(sample: str, named: Named) -> str:
 def _decode(name: str, data: bytes) -> str:
     encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
     try:
-        return data.decode(encoding or "utf-8")
+        text = data.decode(encoding or "utf-8")
     except UnicodeError:
         raise LrmcError(f"{name} is not text in a known encoding. Save it as CSV in UTF-8.") from None
+    if not (encoding or "utf").lower().startswith("utf") and (garbled := _GARBLED.search(text)):
+        near = quoted(text[max(garbled.start() - 8, 0) : garbled.end() + 8])
+        raise LrmcError(f"{name} is in an old encoding that would garble names, as in {near}. Save it as CSV in UTF-8.")
+    return text
 
 
 def _split(name: str, text: str, delimiter: str) -> list[list[str]]:
