@@ -216,6 +216,8 @@ def test_winner_and_loser_table(read):
         ("winner,loser,winner points,loser points\nElm,Oak,9,7", ("Elm", 9, "Oak", 7, True)),
         ("winner,pts,loser,pts,location\nElm,9,Oak,7,Reno", ("Elm", 9, "Oak", 7, True)),
         ("winner,pts,,loser,pts\nElm,9,,Oak,7", ("Elm", 9, "Oak", 7, False)),
+        ("winner,pts,,loser,pts,notes\nElm,9,,Oak,7,Cheez-It Bowl (Elm Field - Reno)", ("Elm", 9, "Oak", 7, True)),
+        ("winner,pts,,loser,pts,notes\nElm,9,,Oak,7,Elm Bowl - Reno (rain)", ("Elm", 9, "Oak", 7, False)),
         ("team1,score1,team2,score2,site\nElm,9,Oak,7,A", ("Oak", 7, "Elm", 9, False)),
         ("visitor,pts,,home,pts,winner\nElm,9,@,Oak,7,Elm", ("Oak", 7, "Elm", 9, False)),
         ("home,away,pts,pts,location\nElm,Oak,9,7,Neutral", ("Elm", 9, "Oak", 7, True)),

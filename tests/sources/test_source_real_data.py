@@ -60,6 +60,11 @@ def test_home_and_away_agree_with_the_api(real_data, api_games, name):
     assert other_way.height < same_way.height / 100
 
 
+def test_bowls_are_neutral_in_a_table_that_marks_none(real_data, api_games):
+    games = read_games(real_data / "forms" / "sports_reference_2020.xlsx")
+    assert games["neutral_site"].sum() == api_games.filter(season=2020, season_type="postseason").height == 26
+
+
 def test_seasons_from_dates_match_the_apis(api_games):
     assert read_games(api_games.drop("season"))["season"].equals(api_games["season"])
 

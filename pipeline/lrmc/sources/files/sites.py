@@ -13,6 +13,8 @@ SITE_WORDS = {
     **dict.fromkeys(["n", "neutral", "neutral site"], "neutral"),
 }
 _NEUTRAL_FLAGS = cells.FLAGS | {"neutral": True, "home": False}
+# "Fiesta Bowl (State Farm Stadium...)" names a game, where "Rose Bowl - Pasadena" only names a stadium.
+_BOWL_NOTE = r"^[^(]*\b(Bowl|National Championship)\b[^(-]*\("
 
 
 def neutral_flags(table: Table, column: pl.Series) -> pl.Series:
@@ -36,6 +38,10 @@ def neutral_and_swapped(table: Table, layout: Layout) -> tuple[pl.Series, pl.Ser
         neutral, swapped = sites.eq_missing("neutral"), sites.eq_missing("away")
         if names_the_host:
             table.refuse(swapped, "the site says that the home team was away. Swap the teams or the site.")
+        elif layout.pairing == "winner and loser" and layout.has("notes") and not neutral.any():
+            # Some of Sports-Reference's tables have no N, which would put every bowl's winner at home.
+            notes = cells.texts(table, table.columns[layout.positions["notes"]])
+            neutral = notes.str.contains(_BOWL_NOTE).fill_null(False)
     elif layout.pairing == "first and second" and (flagged or layout.has_score_cell):
         # Team 1 is at home beside a neutral column, and in a scoreline such as "Elm, 2-1, Oak".
         neutral = cells.constant(False, table.height, pl.Boolean())
