@@ -360,3 +360,9 @@ def test_a_far_stray_cell_is_refused(read):
 def test_a_parquet_date_column_is_midnight(read):
     frame = pl.DataFrame(SHEET[1:], schema=SHEET[0], orient="row")
     assert_frame_equal(read(parquet_bytes(frame), "games.parquet"), read(CSV))
+
+
+def test_a_workbooks_text_counts_once_for_each_cell_that_has_it(read, monkeypatch):
+    monkeypatch.setattr(table, "MAX_BYTES", 1_000_000)
+    with pytest.raises(LrmcError, match="unpacked, holds more than 1 MB"):
+        read(workbook(A=[*SHEET, *[["x" * 30_000]] * 40]), "games.xlsx")

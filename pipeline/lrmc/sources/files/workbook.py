@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 import zlib
+from collections import Counter
 
 import fastexcel
 import polars as pl
@@ -16,6 +17,7 @@ from lrmc.sources.files.table import MAX_CELLS, Table, check_bytes, check_rows, 
 # A cell's address, or the far corner that a sheet states for itself.
 _ADDRESS = rb"(?: r=|dimension ref=)[\"'](?:\w+:)?"
 _COLUMN, _ROW = re.compile(_ADDRESS + rb"([A-Z]{1,3})\d+[\"']"), re.compile(_ADDRESS + rb"[A-Z]{0,3}(\d{1,9})[\"']")
+_USE_OF_TEXT = re.compile(rb' t="s"[^<>]*><v>(\d{1,9})<')
 _DAMAGE = (
     fastexcel.FastExcelError,
     pl.exceptions.PolarsError,
@@ -46,19 +48,28 @@ def workbook_tables(name: str, data: bytes, is_header: IsHeader, named: Named) -
 def _check_unpacked_size(name: str, data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_bytes(f"{name}, unpacked,", sum(member.file_size for member in archive.infolist()))
-        # The checksums expose a member that is larger than it claims.
-        if member_name := archive.testzip():
-            raise zipfile.BadZipFile(f"bad checksum for {member_name}")
+        text_sizes: list[int] = []
+        uses: Counter[int] = Counter()
         for member in archive.infolist():
-            xml = archive.read(member)
-            column = max({match[1] for match in _COLUMN.finditer(xml)}, key=_column_number, default=b"")
-            row = max((int(match[1]) for match in _ROW.finditer(xml)), default=0)
-            # The reader allots memory to every cell of the rectangle, filled or not.
-            if _column_number(column) * row > MAX_CELLS:
-                raise LrmcError(
-                    f"{name} has a sheet that reaches cell {column.decode()}{row}; "
-                    f"the limit is {MAX_CELLS:,} cells. Copy the games to a new workbook."
-                )
+            # Asked for no more than it claims, a member that is larger fails its checksum.
+            with archive.open(member) as stream:
+                xml = stream.read(member.file_size + 1)
+            _check_extent(name, xml)
+            text_sizes += map(len, xml.split(b"<si>")[1:])
+            uses.update(map(int, _USE_OF_TEXT.findall(xml)))
+    # A text is stored once, and copied to every cell that has it.
+    check_bytes(f"{name}, unpacked,", sum(size * uses[number] for number, size in enumerate(text_sizes)))
+
+
+def _check_extent(name: str, xml: bytes) -> None:
+    """The reader allots memory to every cell of the rectangle, filled or not."""
+    column = max({match[1] for match in _COLUMN.finditer(xml)}, key=_column_number, default=b"")
+    row = max((int(match[1]) for match in _ROW.finditer(xml)), default=0)
+    if _column_number(column) * row > MAX_CELLS:
+        raise LrmcError(
+            f"{name} has a sheet that reaches cell {column.decode()}{row}; "
+            f"the limit is {MAX_CELLS:,} cells. Copy the games to a new workbook."
+        )
 
 
 def _column_number(letters: bytes) -> int:
