@@ -18,7 +18,7 @@ _YEAR_LAST = r"(?:^|[^\d/.:-])(\d{1,2})(?:[/.] ?|[- ])(\d{1,2})(?:[/.] ?|[- ])(?
 # Three short numbers joined by hyphens could also start with the year, so they are not taken.
 _SETTLED = re.compile(r"[A-Za-z]{3}|\d{4}|\d[/.] ?\d{1,2}[/.] ?\d\d")
 # People write EST in summer too, so each name means its zone's clock on the day.
-_US_ZONES = {
+_ZONES = {"CET": "Europe/Paris", "CEST": "Europe/Paris", "BST": "Europe/London"} | {
     f"{letter}{season}T": f"America/{city}"
     for letter, city in (("E", "New_York"), ("C", "Chicago"), ("M", "Denver"), ("P", "Los_Angeles"))
     for season in ("", "S", "D")
@@ -98,4 +98,4 @@ def _from_text(cell: str, day_first: bool) -> datetime:
 
 
 def _zone(name: str | None, offset: int | None) -> ZoneInfo | int | None:
-    return ZoneInfo(_US_ZONES[name]) if name and offset is None else offset
+    return ZoneInfo(_ZONES[name]) if name and offset is None else offset
