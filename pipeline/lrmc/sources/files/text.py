@@ -18,7 +18,7 @@ from lrmc.sources.files.table import Table, check_cells, check_columns, check_ro
 # A few accented names are too little to tell one legacy code page from another, so only one is offered.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # What the others look like when read as that one: a capital or a sign inside a word, or a word with no plain letter.
-_GARBLED = re.compile(r"[a-z][À-ÖØ-ÞŠŽŸŒ]|[A-Za-z][ƒ†‡ˆ‰‹›˜¢-¬¯°±³¶¸¹¼-¿][a-z]|[À-ÿ]{4}")
+_GARBLED = re.compile(r"[a-z][À-ÖØ-ÞŠŽŸŒ]|[A-Za-z][ƒ†‡‰¢-¬¯°±³¶¹¼-¿][a-z]|[À-ÿ]{4}")
 DELIMITERS = [",", ";", "\t", "|"]
 SAMPLE_CHARACTERS = 8_000
 
