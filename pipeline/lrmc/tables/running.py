@@ -19,6 +19,7 @@ from lrmc.wording import listing, spans
 log = logging.getLogger(__name__)
 
 NOT_FETCHED = "finished and stored, so not fetched. To fetch again, use --reload, or `reload` in the launchpad."
+_SEASONS_AT_ONCE = 15  # bounds the memory of a long backfill
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,6 @@ class Outcome:
 
 def run_step(warehouse: Warehouse, step: Step, requested: Iterable[int]) -> Outcome:
     """Do the requested seasons and the pending ones, so that no run leaves an earlier one's work half done."""
-    assert step.compute
     pending = graph.pending(warehouse)
     if waiting := [name for name in pending if name in graph.ancestors(step)]:
         raise LrmcError(
@@ -39,12 +39,9 @@ def run_step(warehouse: Warehouse, step: Step, requested: Iterable[int]) -> Outc
             f'Materialize it with everything upstream (the selection +key:"{step.name}"), or run the job rate_seasons.'
         )
     seasons = sorted(rated_among(warehouse, step, requested) | set(pending.get(step.name, [])))
-    inputs = {name: _read(warehouse, name, with_window(seasons, reach)) for name, reach in step.inputs.items()}
-    computed = [step.compute(**_given(step, inputs, season)) for season in seasons]
-    parts = [rows if isinstance(rows, tuple) else (rows,) for rows in computed]
     with warehouse.transaction():
-        for number, table in enumerate(step.tables):
-            store(warehouse, table, stack(part[number] for part in parts), seasons)
+        for first in range(0, len(seasons), _SEASONS_AT_ONCE):
+            _compute_and_store(warehouse, step, seasons[first : first + _SEASONS_AT_ONCE])
         return Outcome(step, seasons, verify(warehouse, step, seasons))
 
 
@@ -88,6 +85,15 @@ def verify(warehouse: Warehouse, step: Step, seasons: list[int]) -> list[Verdict
         if verdict.faults:
             log.warning("Warning: %s", summarise(verdict.faults, most=3))
     return verdicts
+
+
+def _compute_and_store(warehouse: Warehouse, step: Step, seasons: list[int]) -> None:
+    assert step.compute
+    inputs = {name: _read(warehouse, name, with_window(seasons, reach)) for name, reach in step.inputs.items()}
+    computed = [step.compute(**_given(step, inputs, season)) for season in seasons]
+    parts = [rows if isinstance(rows, tuple) else (rows,) for rows in computed]
+    for number, table in enumerate(step.tables):
+        store(warehouse, table, stack(part[number] for part in parts), seasons)
 
 
 def _read(warehouse: Warehouse, table: str, seasons: set[int]) -> dict[int, Any]:
