@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from lrmc.cli import backtest, odds, predict, rate, reading, runs, team, whatif
+from lrmc.cli import backtest, odds, predict, rate, reading, runs, status, team, whatif
 from lrmc.cli.output import MessageHandler, say
 from lrmc.errors import LrmcError
 from lrmc.model.version import MODEL_VERSION
@@ -39,7 +39,7 @@ def _options(
 
 
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Run the pipeline": [runs.demo, runs.refresh, runs.backfill, runs.upgrade, runs.ui, reading.status],
+    "Run the pipeline": [runs.demo, runs.refresh, runs.backfill, runs.upgrade, runs.ui, status.status],
     "Read the ratings": [reading.top, team.team, reading.sql, reading.site],
     "Look ahead": [predict.predict, odds.odds, whatif.whatif],
     "Rate and test": [rate.rate, backtest.backtest],
