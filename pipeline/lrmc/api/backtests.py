@@ -8,11 +8,12 @@ import polars as pl
 from lrmc.api.inputs import source_feed, source_feeds, stored_feeds
 from lrmc.api.rate import sound_seasons
 from lrmc.model.backtest.forecasts import Backtest, Peers, backtest
+from lrmc.model.games.league import with_window
 from lrmc.model.lrmc.methods import METHODS
 from lrmc.sources import Source
 from lrmc.sources.feeds.optional import LINES
 from lrmc.sources.schemas import with_defaults
-from lrmc.warehouse.frames import read_seasons, stored_seasons, with_window
+from lrmc.warehouse.frames import read_seasons, stored_seasons
 
 
 def backtest_source(source: Source, years: list[int], own: pl.DataFrame | None = None) -> Backtest:

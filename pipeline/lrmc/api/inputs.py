@@ -8,6 +8,7 @@ import polars as pl
 
 from lrmc.errors import LrmcError
 from lrmc.model.constants import RECRUITING_CLASSES
+from lrmc.model.games.league import with_window
 from lrmc.model.rating.extras import Feeds
 from lrmc.sources import Source
 from lrmc.sources.feeds.feed import Feed, weeks_played
@@ -23,7 +24,7 @@ _REACH = [(BOX_SCORES, 0), (RECRUITING, RECRUITING_CLASSES - 1), (COACHES, 1), (
 
 
 def source_feeds(source: Source, raw: pl.DataFrame, years: Iterable[int]) -> Feeds:
-    return Feeds(**{feed.table: source_feed(source, feed, raw, _with_reach(years, reach)) for feed, reach in _REACH})
+    return Feeds(**{feed.table: source_feed(source, feed, raw, with_window(years, reach)) for feed, reach in _REACH})
 
 
 def source_feed(source: Source, feed: Feed, raw: pl.DataFrame, years: Iterable[int]) -> pl.DataFrame:
@@ -41,9 +42,5 @@ def stored_feeds(connection: "duckdb.DuckDBPyConnection", years: Iterable[int]) 
     from lrmc.warehouse.frames import read_seasons  # `lrmc.rate` has no need of DuckDB
 
     return Feeds(
-        **{feed.table: read_seasons(connection, feed.table, _with_reach(years, reach)) for feed, reach in _REACH}
+        **{feed.table: read_seasons(connection, feed.table, with_window(years, reach)) for feed, reach in _REACH}
     )
-
-
-def _with_reach(years: Iterable[int], reach: int) -> set[int]:
-    return {year - back for year in years for back in range(reach + 1)}

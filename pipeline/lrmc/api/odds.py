@@ -8,11 +8,11 @@ import numpy as np
 
 from lrmc.errors import LrmcError
 from lrmc.model.constants import FIRST_PLAYOFF_SEASON
-from lrmc.model.games.league import Window
+from lrmc.model.games.league import Window, with_window
 from lrmc.model.numerics import Bools
 from lrmc.model.odds.simulation import Simulation
 from lrmc.model.odds.table import MAX_ODDS_TEAMS, Odds, count_odds, has_odds, weekly_odds
-from lrmc.warehouse.frames import read_seasons, read_strengths, stored_seasons, with_window
+from lrmc.warehouse.frames import read_seasons, read_strengths, stored_seasons
 from lrmc.warehouse.lookup import find_team
 
 

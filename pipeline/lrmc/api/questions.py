@@ -9,12 +9,13 @@ import polars as pl
 
 from lrmc.api.inputs import stored_feeds
 from lrmc.errors import LrmcError
+from lrmc.model.games.league import with_window
 from lrmc.model.games.season import Season
 from lrmc.model.games.timeline import State
 from lrmc.model.lrmc.params import stored_rule
 from lrmc.model.rating.predictions import expected_scores, forecast
 from lrmc.model.rating.table import rate_week
-from lrmc.warehouse.frames import read_seasons, read_strengths, stored_seasons, with_window
+from lrmc.warehouse.frames import read_seasons, read_strengths, stored_seasons
 from lrmc.warehouse.lookup import find_team, rated_week
 from lrmc.warehouse.reading import query
 

@@ -9,9 +9,9 @@ import polars as pl
 
 from lrmc.clock import FIRST_SEASON, utc_now
 from lrmc.errors import LrmcError, TransientError
+from lrmc.model.games.league import with_window
 from lrmc.sources import Source
 from lrmc.tables import graph
-from lrmc.warehouse.frames import with_window
 from lrmc.warehouse.working import Warehouse
 from lrmc.wording import spans
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from functools import cache
 from graphlib import TopologicalSorter
 
+from lrmc.model.games.league import with_window
 from lrmc.sources.feeds.feed import Feed
 from lrmc.sources.feeds.optional import FEEDS
 from lrmc.tables import games, model, ratings
 from lrmc.tables.checks import Check, key_checks
 from lrmc.tables.declare import Step
 from lrmc.warehouse import contents
-from lrmc.warehouse.frames import with_window
 from lrmc.warehouse.working import Warehouse
 from lrmc.wording import spans
 

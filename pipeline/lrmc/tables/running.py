@@ -8,11 +8,12 @@ from typing import Any
 import polars as pl
 
 from lrmc.errors import LrmcError, summarise
+from lrmc.model.games.league import with_window
 from lrmc.tables import graph
 from lrmc.tables.checks import CheckFailedError, Verdict
 from lrmc.tables.declare import Step
 from lrmc.warehouse import contents
-from lrmc.warehouse.frames import by_season, stack, with_window
+from lrmc.warehouse.frames import by_season, stack
 from lrmc.warehouse.working import Warehouse
 from lrmc.wording import listing, spans
 

@@ -5,15 +5,10 @@ from collections.abc import Iterable
 import duckdb
 import polars as pl
 
-from lrmc.model.constants import WINDOW
 from lrmc.model.games.season import Season, split_seasons
 from lrmc.model.rating.in_season import Strengths
 from lrmc.model.rating.table import stored_strengths
 from lrmc.warehouse.reading import among
-
-
-def with_window(seasons: Iterable[int], window: int = WINDOW) -> set[int]:
-    return {season - back for season in seasons for back in range(window + 1)}
 
 
 def read_seasons(connection: duckdb.DuckDBPyConnection, table: str, seasons: Iterable[int]) -> pl.DataFrame:

@@ -1,6 +1,6 @@
 """What kind of league a season belongs to, and the earlier seasons that it may learn from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -51,3 +51,8 @@ class Window:
 def seasons_before(seasons: Mapping[int, Season], year: int, count: int) -> list[Season]:
     """Those of the `count` seasons before `year` that have a result, oldest first."""
     return [seasons[y] for y in range(year - count, year) if y in seasons and len(seasons[y].results)]
+
+
+def with_window(years: Iterable[int], window: int = WINDOW) -> set[int]:
+    """These years, and the `window` before each."""
+    return {year - back for year in years for back in range(window + 1)}
