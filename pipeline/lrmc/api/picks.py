@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import duckdb
 
 from lrmc.errors import LrmcError
 from lrmc.warehouse.lookup import find_team
-from lrmc.warehouse.reading import query
-
-Rows: TypeAlias = list[dict[str, Any]]
+from lrmc.warehouse.reading import Rows, query
 
 
 @dataclass(frozen=True)

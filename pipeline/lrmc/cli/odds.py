@@ -1,7 +1,7 @@
 """`lrmc odds`: the season's odds, a conference's race, the bracket, the games that matter, and scenarios."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
 import duckdb
 from typer import Option
@@ -11,10 +11,8 @@ from lrmc.cli.options import Count, Db, Format, FormatOption, SeasonOption, Week
 from lrmc.cli.output import Headings, Row, first, opened, say, show
 from lrmc.errors import LrmcError
 from lrmc.warehouse.lookup import find_conference, rated_week
-from lrmc.warehouse.reading import DEFAULT_DB, query
+from lrmc.warehouse.reading import DEFAULT_DB, Rows, query
 from lrmc.warehouse.schema import columns
-
-Rows = list[dict[str, Any]]
 
 _COMPARED = "expected_wins", "title_game", "conference_title", "playoff", "bye", "national_title"
 
@@ -96,7 +94,8 @@ def odds(
         if win_out or results:
             teams, coming, supposed = _supposing(connection, rated, seed, teams, win_out or [], results or [])
             title, headings = f"{title}: if {wording.listing(supposed)}", _SCENARIO
-        _say_what_is_assumed(teams, rated)
+        for note in wording.odds_notes(teams, rated):
+            say(note)
         if conference:
             name = find_conference(connection, rated["season"], conference)
             teams, title = wording.in_race_order(row for row in teams if row["conference"] == name), f"{name}, {title}"
@@ -142,8 +141,3 @@ def _supposing(
         return sum(abs((row[name] or 0) - (row[f"{name}_before"] or 0)) for name in ("playoff", "national_title"))
 
     return sorted(teams, key=lambda row: (row["team_id"] not in named, -change(row))), supposed.games.to_dicts(), said
-
-
-def _say_what_is_assumed(teams: Rows, rated: Row) -> None:
-    for note in wording.odds_notes(teams, rated):
-        say(note)

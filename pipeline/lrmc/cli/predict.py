@@ -9,12 +9,12 @@ import duckdb
 from typer import Argument, Option
 
 from lrmc import wording
-from lrmc.api.picks import Filter, Rows, pick_record, picks, with_confidence, with_pool_lines
+from lrmc.api.picks import Filter, pick_record, picks, with_confidence, with_pool_lines
 from lrmc.cli.options import Db, Division, DivisionOption, Format, FormatOption, SeasonOption
 from lrmc.cli.output import Headings, Row, opened, say, show
 from lrmc.errors import LrmcError
 from lrmc.warehouse.lookup import find_conference, find_team, rated_week, require_division
-from lrmc.warehouse.reading import DEFAULT_DB
+from lrmc.warehouse.reading import DEFAULT_DB, Rows
 from lrmc.warehouse.schema import columns
 
 

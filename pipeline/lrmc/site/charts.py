@@ -1,15 +1,14 @@
 """The site's charts, as inline SVG. Their colours are the style sheet's, so they follow light and dark."""
 
 import math
-from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, TypeAlias
 
 from markupsafe import Markup, escape
 
+from lrmc.warehouse.reading import Rows
 from lrmc.wording import INTERVAL_SDS
 
-Rows: TypeAlias = Sequence[dict[str, Any]]
 Points: TypeAlias = list[tuple[float, float]]
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 16, 14, 42

@@ -14,9 +14,9 @@ from lrmc.model.backtest.accuracy import accuracy, calibration
 from lrmc.model.backtest.forecasts import RATING
 from lrmc.model.lrmc.methods import DEFAULT_METHOD
 from lrmc.site import charts
-from lrmc.site.season import Rows, SiteSeason, grouped
+from lrmc.site.season import SiteSeason, grouped
 from lrmc.warehouse.formats import read_info
-from lrmc.warehouse.reading import query
+from lrmc.warehouse.reading import Rows, query
 
 _BACKTEST_SEASONS = 4
 

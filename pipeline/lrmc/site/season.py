@@ -2,16 +2,14 @@
 
 import re
 from collections import defaultdict
-from typing import Any, TypeAlias
+from typing import Any
 
 import duckdb
 
 from lrmc.api.picks import Filter, picks
 from lrmc.declarations import read_sql
 from lrmc.warehouse.lookup import rated_week
-from lrmc.warehouse.reading import query
-
-Rows: TypeAlias = list[dict[str, Any]]
+from lrmc.warehouse.reading import Rows, query
 
 _NEWS_ROWS = 4
 _NEWSWORTHY_RANK = 40

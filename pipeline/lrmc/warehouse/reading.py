@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import duckdb
 
 from lrmc.errors import LrmcError, TransientError
 from lrmc.warehouse.formats import FORMAT_VERSION, read_info
 from lrmc.warehouse.schema import literal
+
+Rows: TypeAlias = list[dict[str, Any]]
 
 DEFAULT_DB = Path("lrmc.duckdb")
 RUN_LOCK = "run.lock"  # in the work folder
@@ -47,7 +49,7 @@ def among(seasons: Iterable[int]) -> str:
     return f"season IN ({', '.join(str(int(season)) for season in seasons) or 'NULL'})"
 
 
-def query(connection: duckdb.DuckDBPyConnection, sql: str, **params: object) -> list[dict[str, Any]]:
+def query(connection: duckdb.DuckDBPyConnection, sql: str, **params: object) -> Rows:
     relation = connection.sql(sql, params=params)
     names = relation.columns
     return [dict(zip(names, row, strict=True)) for row in relation.fetchall()]
