@@ -109,33 +109,57 @@ def _team_file(file: pl.DataFrame) -> pl.DataFrame:
 
 
 LINES = Feed(
-    "lines",
-    "lines",
-    "/lines",
-    "lines",
-    _line_rows,
-    KeylessFile("espn_cfb_betting/betting", 2004, _line_file),
+    table="lines",
+    noun="lines",
+    route="/lines",
+    saved_as="lines",
+    rows_of=_line_rows,
+    keyless=KeylessFile("espn_cfb_betting/betting", 2004, _line_file),
     query=_EVERY_SEASON_TYPE,
 )
 POLLS = Feed(
-    *("raw_polls", "polls", "/rankings", "rankings", _poll_rows),
+    table="raw_polls",
+    noun="polls",
+    route="/rankings",
+    saved_as="rankings",
+    rows_of=_poll_rows,
     keyless=KeylessFile("cfb_poll_analytics/cfb_poll_analytics", 2004, _poll_file),
     query=_EVERY_SEASON_TYPE,
     whole=("season_type", "source_week", "poll"),
 )
 BOX_SCORES = Feed(
-    *("box_scores", "box scores", "/games/teams", "box_scores", _box_rows),
+    table="box_scores",
+    noun="box scores",
+    route="/games/teams",
+    saved_as="box_scores",
+    rows_of=_box_rows,
     keyless=KeylessFile("espn_cfb_team_box/team_box", 2004, _box_file),
     first_season=2004,
     is_by_week=True,
 )
 RECRUITING = Feed(
-    *("recruiting", "recruiting classes", "/recruiting/teams", "recruiting", _recruiting_rows),
+    table="recruiting",
+    noun="recruiting classes",
+    route="/recruiting/teams",
+    saved_as="recruiting",
+    rows_of=_recruiting_rows,
     keyless=KeylessFile("cfb_team_talent/cfb_team_talent", 2005, _recruiting_file),
     first_season=2000,
 )
-COACHES = Feed("coaches", "coaches", "/coaches", "coaches", _coach_rows, whole=("team_id",))
+COACHES = Feed(
+    table="coaches",
+    noun="coaches",
+    route="/coaches",
+    saved_as="coaches",
+    rows_of=_coach_rows,
+    whole=("team_id",),
+)
 TEAMS = Feed(
-    "teams", "teams", "/teams", "teams", _team_rows, KeylessFile("cfb_team_info/cfb_team_info", 2001, _team_file)
+    table="teams",
+    noun="teams",
+    route="/teams",
+    saved_as="teams",
+    rows_of=_team_rows,
+    keyless=KeylessFile("cfb_team_info/cfb_team_info", 2001, _team_file),
 )
 FEEDS = [LINES, POLLS, BOX_SCORES, RECRUITING, COACHES, TEAMS]
