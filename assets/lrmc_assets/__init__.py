@@ -1,4 +1,4 @@
-"""Everything that imports Dagster. The work itself is in `lrmc.steps`; these modules say when it runs."""
+"""Everything that imports Dagster. The work itself is in `lrmc.tables`; these modules say when it runs."""
 
 import warnings
 

@@ -84,7 +84,12 @@ def predict(
         )
         if record:
             return _show_record(picks(connection, year, only, "state = 'final'"), year, form)
-        when = f"week = {week}" if week else "state = 'to_come'" if team else "is_next"
+        if week:
+            when, name = f"week = {week}", f"week {week}"
+        elif team:
+            when, name = "state = 'to_come'", "still to play"
+        else:
+            when, name = "is_next", ""
         games = picks(connection, year, only, when)
         if lines:
             games = with_pool_lines(connection, games, picks(connection, year, Filter(only.is_fcs), when), lines)
@@ -94,7 +99,7 @@ def predict(
     games = with_confidence(games)
     if sort != Order.KICKOFF:
         games.sort(key=lambda game: -abs(game[sort.value] or 0))
-    name = f"week {week}" if week else "still to play" if team else wording.slate(games, latest).lower()
+    name = name or wording.slate(games, latest).lower()
     headings = {
         heading: how
         for heading, how in _SHEET.items()

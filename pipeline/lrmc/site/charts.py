@@ -58,9 +58,8 @@ class Chart:
 
     def _at(self, x: float, y: float) -> tuple[float, float]:
         across, up = ((value - low) / (high - low) for value, (low, high) in ((x, self._xs), (y, self._ys)))
-        return round(_LEFT + across * (self._width - _LEFT - _RIGHT), 1), round(
-            _TOP + (1 - up) * (self._height - _TOP - _BOTTOM), 1
-        )
+        width, height = self._width - _LEFT - _RIGHT, self._height - _TOP - _BOTTOM
+        return round(_LEFT + across * width, 1), round(_TOP + (1 - up) * height, 1)
 
 
 def season_chart(weeks: Rows) -> Markup:

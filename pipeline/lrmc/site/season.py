@@ -62,14 +62,13 @@ class SiteSeason:
         moved.sort(key=lambda row: -row["rank_change"])
         lost = [game for game in (self.picks if is_final else self.picks_by_week[week]) if game["is_right"] is False]
         lost.sort(key=lambda game: -abs(game["home_win_probability"] - 0.5))
+        upsets = [game for game in lost if abs(game["home_win_probability"] - 0.5) >= 0.5 - _UPSET_CHANCE]
         polls = grouped(self.polls[week], "poll")
         poll = next((name for name in ("CFP", "AP", "Coaches") if polls[name]), "")
         return {
             "risers": [row for row in moved if row["rank_change"] > 0][:_NEWS_ROWS],
             "fallers": [row for row in moved[::-1] if row["rank_change"] < 0][:_NEWS_ROWS],
-            "upsets": [game for game in lost if abs(game["home_win_probability"] - 0.5) >= 0.5 - _UPSET_CHANCE][
-                :_NEWS_ROWS
-            ],
+            "upsets": upsets[:_NEWS_ROWS],
             "poll": {"CFP": "the committee", "AP": "the AP poll", "Coaches": "the coaches"}.get(poll),
             "disputed": polls[poll][:_NEWS_ROWS],
             "big_games": self.big_games(self.coming) if is_latest else [],

@@ -23,10 +23,8 @@ An arrow's number is how many earlier seasons are read too.
 
 
 def data_dictionary() -> str:
-    lines, described = (
-        [_OPENING, f"{diagram()}\n"],
-        set(),
-    )
+    lines = [_OPENING, f"{diagram()}\n"]
+    described = set()
     with duckdb.connect(config=DUCKDB_CONFIG) as connection:
         create_schema(connection)
         for heading, names in ("Tables", names_of("table")), ("Views", names_of("view")):

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from lrmc.model.games.timeline import State, days
-from lrmc.model.numerics import Bools, Floats, Ints, totals
+from lrmc.model.numerics import Bools, Floats, Ints
 
 _LAST_SEASON_WITH_TIES = 1995
 _LOW_SCORING_TOTAL = 15  # in a league whose games average less, 0-0 and 1-0 are results
@@ -21,9 +21,9 @@ def with_states(games: pl.DataFrame, fetched_at: datetime) -> pl.DataFrame:
     home, away = (games[f"{side}_points"].to_numpy().astype(np.float64) for side in ("home", "away"))
     season, completed, is_postponed = games["season"].to_numpy(), flag("completed"), flag("is_postponed")
     total = home + away
-    is_high_scoring = ~(totals(season, np.nan_to_num(total), 1) < _LOW_SCORING_TOTAL * totals(season, total > 0, 1))[
-        season
-    ]
+    # Both are indexed by the season's year.
+    points, scored_games = np.bincount(season, np.nan_to_num(total)), np.bincount(season, total > 0)
+    is_high_scoring = (points >= _LOW_SCORING_TOTAL * scored_games)[season]
     is_scoreless = (home == 0) & (away == 0)
     is_awarded = completed & is_high_scoring & np.isin(total, (1, 2)) & (home * away == 0)
     is_void = completed & is_scoreless & is_high_scoring & ~((season > 0) & (season <= _LAST_SEASON_WITH_TIES))

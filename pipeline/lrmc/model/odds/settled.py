@@ -8,7 +8,7 @@ from lrmc.model.odds.records import is_bowl_eligible
 from lrmc.model.odds.world import Moment
 
 _MOST_GAMES_TRIED = 10  # every outcome of this many games is tried
-_RANKINGS_TRIED = 16
+_FEWEST_RANKINGS_TRIED, _FEWEST_TRIES = 4, 64  # for each outcome, and in all
 
 
 def bowl_is_settled(moment: Moment) -> Bools:
@@ -57,7 +57,9 @@ def _may_and_must_qualify(moment: Moment, race: Race) -> tuple[Bools, Bools]:
         places = 2 if race.has_title_game and not race.in_first_division.any() else 1
         return surely_ahead < places, maybe_ahead < places
 
-    outcomes = np.tile(np.arange(2 ** is_left.sum()), max(_RANKINGS_TRIED, 256 >> is_left.sum()) // 4)
+    # Each outcome is a number, whose bits say which home sides win.
+    ways = 2 ** is_left.sum()
+    outcomes = np.tile(np.arange(ways), max(_FEWEST_RANKINGS_TRIED, _FEWEST_TRIES // ways))
     home_wins = np.repeat(results[:, None], len(outcomes), axis=1).astype(np.float32)
     home_wins[is_left] = outcomes >> np.arange(is_left.sum())[:, None] & 1
     # Steps beyond the conference's own games may fall any way.

@@ -22,10 +22,11 @@ RATING_COLUMNS = [
     *("strength_of_record", "strength_of_record_rank"),
     *("offense", "offense_rank", "defense", "defense_rank"),
 ]
-_MEASURES = {"rating", "rating_sd", "lrmc_rating", "sos_played", "sos_remaining", "strength_of_record"} | {
-    "offense",
-    "defense",
-}
+# The other numbers are whole.
+_MEASURES = (
+    *("rating", "rating_sd", "lrmc_rating", "offense", "defense"),
+    *("sos_played", "sos_remaining", "strength_of_record"),
+)
 
 
 def rank(values: Floats) -> Floats:
