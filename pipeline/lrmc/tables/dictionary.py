@@ -12,7 +12,10 @@ from lrmc.warehouse.schema import columns, create_schema
 _OPENING = """\
 # Tables, views and macros
 
-`make docs` writes this page from `sql/lrmc_sql/`. The same text is in the file itself, in the `comment` of \
+This page describes everything that you can query in the DuckDB file. Start with [`ratings`](#ratings), \
+[`pick_sheet`](#pick_sheet) and [`season_odds`](#season_odds), or with the [cookbook](cookbook.md).
+
+`make docs` writes it from `sql/lrmc_sql/`. The same text is in the file itself, in the `comment` of \
 `duckdb_tables()`, `duckdb_views()`, `duckdb_columns()` and `duckdb_functions()`. Keys are not constraints, \
 which would make writing many times slower. A column that means the same as in an earlier table is only named.
 
