@@ -7,7 +7,7 @@ import pytest
 
 import lrmc
 from lrmc.tables.dictionary import data_dictionary
-from support import ROOT, Cli, league, write_source
+from support import ROOT, Cli, league, rows, write_source
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -41,6 +41,12 @@ def test_the_python_examples_run(published, capsys):
     with lrmc.connect() as connection:
         ((best,),) = connection.sql("SELECT team FROM ratings WHERE season = 2025 AND rank = 1").fetchall()
     assert best in capsys.readouterr().out
+
+
+def test_a_view_describes_a_column_as_its_source_does(league_db):
+    described = "SELECT table_name, comment FROM duckdb_columns() WHERE column_name = 'margin'"
+    margin = dict(rows(league_db, described).rows())
+    assert margin["team_games"] == margin["all_team_games"] != margin["training_games"]
 
 
 def test_the_data_dictionary_is_current():

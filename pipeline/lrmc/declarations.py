@@ -49,17 +49,15 @@ def names_of(kind: str) -> list[str]:
     return [name for name, declared in declarations().items() if declared.kind == kind]
 
 
+def used_by(name: str) -> list[str]:
+    """The objects that this one's SQL names, in its order."""
+    named = _NAME_USED.findall(re.sub("--.*", "", declarations()[name].sql))
+    return [used for table, call in named if (used := table or call) in declarations() and used != name]
+
+
 def creation_order() -> list[str]:
     """Each object after those that its SQL uses."""
-    uses = {
-        name: [
-            used
-            for table, call in _NAME_USED.findall(re.sub("--.*", "", declared.sql))
-            if (used := table or call) in declarations() and used != name
-        ]
-        for name, declared in declarations().items()
-    }
-    return list(TopologicalSorter(uses).static_order())
+    return list(TopologicalSorter({name: used_by(name) for name in declarations()}).static_order())
 
 
 @cache

@@ -5,7 +5,7 @@ from functools import cache
 
 import duckdb
 
-from lrmc.declarations import creation_order, declarations, names_of
+from lrmc.declarations import creation_order, declarations, names_of, used_by
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,19 @@ def create_schema(connection: duckdb.DuckDBPyConnection) -> None:
 
 
 def columns(connection: duckdb.DuckDBPyConnection, name: str) -> list[Column]:
-    described = _first_descriptions() | declarations()[name].comments
+    described = _first_descriptions() | _own_descriptions(name)
     relation = connection.sql(f"FROM {name}")
     return [
         Column(column, str(kind), described[column])
         for column, kind in zip(relation.columns, relation.types, strict=True)
     ]
+
+
+@cache
+def _own_descriptions(name: str) -> dict[str, str]:
+    """A column with no comment means what it does where it is selected from."""
+    inherited = (_own_descriptions(used) for used in reversed(used_by(name)))
+    return {column: text for each in (*inherited, declarations()[name].comments) for column, text in each.items()}
 
 
 @cache

@@ -2,7 +2,7 @@
 -- Key: season, week
 CREATE TABLE rated_weeks (
     season INTEGER,
-    week INTEGER,
+    week INTEGER, -- The last week whose games are counted; 0 is the preseason.
     games_through TIMESTAMP, -- The kickoff of the last game counted, in UTC.
     home_edge DOUBLE, -- The points that playing at home is worth, as known that week.
     game_sd DOUBLE, -- The standard deviation of a margin between teams of known strength.

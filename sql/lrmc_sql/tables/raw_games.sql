@@ -21,7 +21,7 @@ CREATE TABLE raw_games (
     away_classification VARCHAR, -- The away side's division, such as fbs or fcs.
     away_points INTEGER, -- The away side's score, final or not.
     away_pregame_elo INTEGER, -- CollegeFootballData's Elo for the away side; for comparison only.
-    source VARCHAR,
+    source VARCHAR, -- Where the games came from: cfbd, sportsdataverse, simulated or a path.
     is_postponed BOOLEAN, -- Whether the source marks the game as postponed.
     is_forfeit BOOLEAN, -- Whether the source marks the game as forfeited.
     is_time_tbd BOOLEAN, -- Whether the source says that the kickoff is not set.

@@ -2,7 +2,7 @@
 -- Key: season, team_id
 CREATE TABLE season_odds (
     season INTEGER,
-    week INTEGER,
+    week INTEGER, -- The last week whose games are counted; 0 is the preseason.
     team_id BIGINT,
     team VARCHAR,
     conference VARCHAR,

@@ -2,7 +2,7 @@
 -- Key: season, week, team_id
 CREATE TABLE weekly_ratings (
     season INTEGER,
-    week INTEGER,
+    week INTEGER, -- The last week whose games are counted; 0 is the preseason.
     team_id BIGINT, -- The team's id, the same in every season; negative when the source has none.
     team VARCHAR, -- The team's name.
     conference VARCHAR, -- The team's conference that season.
