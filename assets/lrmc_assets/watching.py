@@ -50,10 +50,13 @@ def upkeep_sensor(settings: Settings) -> dg.SensorDefinition:
         prune_runs(context.instance)
         alarms = _alarms(warehouse)
         answer = alarms or "Healthy."
-        if answer == context.cursor:
+        # The UI shows only an answer that is newer than the latest publish, so each publish needs its own.
+        published = context.instance.get_latest_materialization_event(publish.key)
+        cursor = f"{published and published.timestamp} {answer}"
+        if cursor == context.cursor:
             return dg.SensorResult(skip_reason=answer)
         event = dg.AssetCheckEvaluation(publish.key, healthy.check_key.name, passed=not alarms, description=answer)
-        return dg.SensorResult(asset_events=[event], cursor=answer)
+        return dg.SensorResult(asset_events=[event], cursor=cursor)
 
     return upkeep
 

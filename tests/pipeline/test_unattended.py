@@ -88,6 +88,9 @@ def test_stale_ratings_and_failed_runs_are_alarms_but_a_cancellation_and_the_off
     result = sensed(cli)
     assert [event.passed for event in result.asset_events] == [True]
     assert not sensed(cli, result.cursor).asset_events
+    cli("refresh").succeeds()
+    result = sensed(cli, result.cursor)
+    assert [event.passed for event in result.asset_events] == [True]
 
     set_clock(monkeypatch, datetime(2024, 10, 22))
     cli("status", "--check").fails("results of 2024 are overdue")
