@@ -1,9 +1,6 @@
-import json
 import signal
 import socket
-import threading
 from datetime import datetime
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import dagster as dg
 import polars as pl
@@ -21,33 +18,6 @@ from support import cut_off, finish, league, set_clock, unplayed, write_source
 
 pytestmark = pytest.mark.integration
 
-SECRET = "hook-secret-123"
-
-
-@pytest.fixture
-def inbox(monkeypatch):
-    """A webhook, and a proxy that refuses. It keeps what each was asked."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            server.heard.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(server.status)
-            self.end_headers()
-
-        def do_CONNECT(self):
-            server.heard.append((self.path, self.headers["Proxy-Authorization"]))
-            self.send_error(403)
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.heard, server.status = [], 200
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setenv("LRMC_NOTIFY", f"json://127.0.0.1:{server.server_port}/{SECRET}")
-        yield server
-        server.shutdown()
-
 
 @pytest.mark.parametrize("status", [200, 500])
 def test_a_failed_command_sends_one_message_and_keeps_the_address_secret(cli, server, inbox, tmp_path, status):
@@ -55,8 +25,8 @@ def test_a_failed_command_sends_one_message_and_keeps_the_address_secret(cli, se
     outcome = cli("refresh", "--season", 2025).fails("quota")
     assert ["quota" in message["message"] for message in inbox.heard] == [True]
     assert ("could not be sent" in outcome.err) == (status == 500)
-    assert SECRET not in outcome.err
-    assert not any(SECRET.encode() in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    assert inbox.secret not in outcome.err
+    assert not any(inbox.secret.encode() in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
 
 
 def test_a_scheduled_run_sends_one_message_after_its_last_retry(cli, server, inbox):

@@ -38,7 +38,7 @@ def as_known(games, week):
     return changed(known, (pl.col("game_id") == 202400000) & (week < CORRECTION_WEEK), home_points=1)
 
 
-def test_a_replayed_season_ends_equal_to_a_backfill(cli, tmp_path):
+def test_a_replayed_season_ends_equal_to_a_backfill(cli, tmp_path, inbox):
     (tmp_path / "sitecustomize.py").write_text(MOVED_CLOCK)
     games, log = league(2022, 2024), tmp_path / "daemon.log"
     with Loopback() as server, log.open("w") as output:
@@ -58,10 +58,12 @@ def test_a_replayed_season_ends_equal_to_a_backfill(cli, tmp_path):
 
                 wait_for(outcome)
             assert cli.json("status")[0]["week"] == week - (week == LASTING_OUTAGE_WEEK)
+            assert ["quota" in each["message"] for each in inbox.heard] == [True] * (week >= LASTING_OUTAGE_WEEK)
 
         fresh = Cli(tmp_path / "fresh.duckdb")
         fresh.spawn("backfill", 2024, env=server.environment).succeeds()
         assert_same_numbers(cli.db, fresh.db)
         assert rows(cli.db, "SELECT max(publication) FROM published_ratings").item() == 18
         assert "Final rankings" in (tmp_path / "site" / "index.html").read_text()
-        assert not any(server.api_key.encode() in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+        files = [path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()]
+        assert not any(secret.encode() in content for content in files for secret in (server.api_key, inbox.secret))

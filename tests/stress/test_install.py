@@ -23,6 +23,5 @@ def test_the_demo_and_the_ui_work_once_installed(tmp_path, way):
     assert "Simulated league" in demo.stdout
     assert (tmp_path / "lrmc-demo-site" / "site.css").exists()
     with serving([lrmc, "ui", "--db", "lrmc-demo.duckdb"], cwd=tmp_path) as ask:
-        assert {"status": "SUCCESS"} in ask("{ runsOrError { ... on Runs { results { status } } } }")["runsOrError"][
-            "results"
-        ]
+        runs = ask("{ runsOrError { ... on Runs { results { status } } } }")["runsOrError"]["results"]
+        assert {"status": "SUCCESS"} in runs
