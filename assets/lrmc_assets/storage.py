@@ -1,7 +1,8 @@
-"""Dagster's SQLite event log, without its cost of connecting afresh for every write."""
+"""Dagster's SQLite event log, without its cost of connecting afresh for every write, or its leftovers."""
 
 from contextlib import AbstractContextManager
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, Self
 
 import sqlalchemy
@@ -30,6 +31,15 @@ class PooledEventLog(SqliteEventLogStorage):
 
     def has_table(self, table_name: str) -> bool:
         return sqlalchemy.inspect(self._engine("index")).has_table(table_name)
+
+    def delete_events(self, run_id: str) -> None:
+        """The stock storage keeps a deleted run's file and its checks' results, which is most of its size."""
+        super().delete_events(run_id)
+        with self.index_connection() as index:
+            index.execute(sqlalchemy.text("DELETE FROM asset_check_executions WHERE run_id = :id"), {"id": run_id})
+        self._engine(run_id).dispose()
+        for ending in "", "-wal", "-shm":
+            Path(self.path_for_shard(run_id) + ending).unlink(missing_ok=True)
 
     def _new_engine(self, shard: str) -> sqlalchemy.Engine:
         with super().run_connection(shard):

@@ -1,6 +1,7 @@
 import signal
 import socket
 from datetime import datetime
+from pathlib import Path
 
 import dagster as dg
 import polars as pl
@@ -104,6 +105,10 @@ def test_old_runs_go_but_every_partition_keeps_its_latest(cli, league_source, mo
     with open_instance(cli.db) as instance:
         assert instance.get_runs_count() == 2
         assert instance.get_materialized_partitions(dg.AssetKey("ratings")) == {"2024", "2025"}
+        kept = {run.run_id for run in instance.get_runs()}
+        check = dg.AssetCheckKey(dg.AssetKey("ratings"), "unique_keys")
+        assert {each.run_id for each in instance.event_log_storage.get_asset_check_execution_history(check, 9)} == kept
+        assert {path.stem for path in Path(instance.root_directory).glob("history/runs/*-*.db*")} == kept
 
 
 def test_the_ui_names_a_busy_port(cli):
