@@ -17,6 +17,7 @@ from sqlalchemy.exc import DatabaseError
 
 from lrmc.errors import LrmcError
 from lrmc.settings import Settings
+from lrmc.warehouse.failures import record_failure
 from lrmc.warehouse.files import explaining_disk_errors
 from lrmc.warehouse.reading import work_folder
 from lrmc_assets.assets import ASSETS, publish
@@ -109,7 +110,9 @@ def run_job(
         )
         prune_runs(instance)
     if not result.success:
-        raise LrmcError(_cause(result))
+        # A step records its own failure, but not that it was stopped.
+        record_failure(settings.db, cause := _cause(result))
+        raise LrmcError(cause)
     return [
         int(event.partition)
         for event in result.get_asset_materialization_events()

@@ -97,6 +97,15 @@ def test_a_killed_run_is_an_alarm_and_one_message(published, league_source, inbo
         assert [run.status.value for run in instance.get_runs()] == ["SUCCESS", "FAILURE"]
 
 
+def test_a_run_that_is_told_to_stop_is_an_alarm_and_one_message(published, league_source, inbox):
+    run = published.start("backfill", "2024-2025", "--source", league_source)
+    next(line for line in run.stderr if line.strip().endswith("] fbs_games"))
+    run.terminate()
+    finish(run).fails("stopped")
+    published("status", "--check").fails("The last run failed", "stopped")
+    assert ["stopped" in message["message"] for message in inbox.heard] == [True]
+
+
 def test_old_runs_go_but_every_partition_keeps_its_latest(cli, league_source, monkeypatch):
     monkeypatch.setattr(watching, "RUNS_KEPT", 1)
     cli("backfill", "2024-2025", "--source", league_source).succeeds()
