@@ -89,6 +89,15 @@ def test_a_failed_feed_keeps_what_is_stored(full, full_db, server):
     assert full.json("top") == Cli(full_db).json("top")
 
 
+def test_a_feeds_file_that_is_not_there_yet_holds_back_no_earlier_season(cli, server):
+    server.games, server.feeds = GAMES, feeds_of(GAMES.filter(pl.col("season") < 2025))
+    said = cli("backfill", "2024-2025", "--source", "sportsdataverse").succeeds().err
+    assert "box scores of 2025 were not loaded" in said
+    assert cli.json("status")[0]["inputs"] == "FCS games 2024-2025; box scores 2024; recruiting 2024"
+    backtest = cli("backtest", "2024-2025", "--source", "sportsdataverse").succeeds()
+    assert "The box scores of 2025 are left out" in backtest.err
+
+
 def test_a_backfill_resumes_where_a_spent_quota_stopped_it(cli, server):
     server.games, server.feeds = GAMES, feeds_of(GAMES)
     server.faults.extend([loopback.Reply()] * 2 + [loopback.QUOTA_SPENT])

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from lrmc.errors import LrmcError
 from lrmc.model.constants import RECRUITING_CLASSES
 from lrmc.model.games.league import with_window
 from lrmc.model.rating.extras import Feeds
-from lrmc.sources import Source
+from lrmc.sources import Source, fetch_feed
 from lrmc.sources.feeds.feed import Feed, weeks_played
 from lrmc.sources.feeds.optional import BOX_SCORES, COACHES, RECRUITING, TEAMS
+from lrmc.wording import spans
 
 if TYPE_CHECKING:
     import duckdb
@@ -28,14 +28,12 @@ def source_feeds(source: Source, raw: pl.DataFrame, years: Iterable[int]) -> Fee
 
 
 def source_feed(source: Source, feed: Feed, raw: pl.DataFrame, years: Iterable[int]) -> pl.DataFrame:
-    """As far as the source gives it, newest first."""
-    seasons = [feed.empty()]
-    try:
-        for year in sorted(years, reverse=True):
-            seasons.append(source.feed(feed, year, weeks_played(raw.filter(season=year))))
-    except LrmcError as error:
-        log.warning("The %s of %s and earlier are left out. %s", feed.noun, year, error)
-    return pl.concat(seasons)
+    """As far as the source gives it."""
+    weeks = {year: weeks_played(raw.filter(season=year)) for year in years}
+    fetched = fetch_feed(source, feed, weeks)
+    if missing := sorted(weeks.keys() - fetched.keys()):
+        log.warning("The %s of %s are left out.", feed.noun, spans(missing))
+    return pl.concat([feed.empty(), *fetched.values()])
 
 
 def stored_feeds(connection: "duckdb.DuckDBPyConnection", years: Iterable[int]) -> Feeds:

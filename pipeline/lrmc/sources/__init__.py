@@ -1,16 +1,19 @@
 """Bytes in, one table of games out: the API, the public files and a user's files."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
 import polars as pl
 
-from lrmc.errors import LrmcError
+from lrmc.errors import LrmcError, QuotaError, TransientError, summarise
 from lrmc.sources.feeds.feed import Feed, Week
 from lrmc.sources.files.folders import LocalSource, read_games
 
-__all__ = ["Source", "open_source", "read_games"]
+__all__ = ["Source", "fetch_feed", "open_source", "read_games"]
+
+log = logging.getLogger(__name__)
 
 
 class Source(Protocol):
@@ -50,3 +53,18 @@ def open_source(
 
         return SportsdataverseSource(sportsdataverse_url)
     return LocalSource(Path(source), columns)
+
+
+def fetch_feed(source: Source, feed: Feed, weeks: Mapping[int, Sequence[Week] | None]) -> dict[int, pl.DataFrame]:
+    """The seasons of `weeks` that the source gives, newest first. A rating can do without the rest."""
+    fetched, failures = {}, []
+    for season in sorted(weeks, reverse=True):
+        try:
+            fetched[season] = source.feed(feed, season, weeks[season] or ())
+        except LrmcError as error:
+            failures.append(str(error))
+            if isinstance(error, TransientError | QuotaError):
+                break  # each further season would meet the same
+    if failures:
+        log.warning("%s", summarise(failures, most=3))
+    return fetched

@@ -4,8 +4,7 @@ import logging
 
 import polars as pl
 
-from lrmc.errors import LrmcError
-from lrmc.sources import Source
+from lrmc.sources import Source, fetch_feed
 from lrmc.sources.feeds.feed import Feed, Week, weeks_played
 from lrmc.tables import graph
 from lrmc.tables.fetching import Request
@@ -30,7 +29,7 @@ def load_feed(warehouse: Warehouse, feed: Feed, source: Source, request: Request
     due = (requested - settled) | graph.behind_their_games(warehouse, feed, requested & rated) | edited
     whole = due if request.allow_shrink else edited | warehouse.seasons_where("is_finished")
     weeks = {season: _weeks_to_ask(warehouse, feed, source, season, season in whole) for season in due}
-    replies = _fetch(feed, source, weeks)
+    replies = fetch_feed(source, feed, weeks)
     notes = {season: "The source has none of this season." for season, rows in replies.items() if rows.is_empty()}
 
     trusted = set() if request.allow_shrink else replies.keys() - edited
@@ -77,15 +76,3 @@ def _not_asked_for(warehouse: Warehouse, stored: pl.DataFrame, weeks: list[Week]
         return pl.repeat(False, stored.height, eager=True)
     games = warehouse.read("raw_games", stored["season"][:1]).select("game_id", "season_type", "week").rows()
     return ~stored["game_id"].is_in([game_id for game_id, *week in games if tuple(week) in weeks])
-
-
-def _fetch(feed: Feed, source: Source, weeks: dict[int, list[Week] | None]) -> dict[int, pl.DataFrame]:
-    fetched = {}
-    for season in sorted(weeks, reverse=True):
-        try:
-            fetched[season] = source.feed(feed, season, weeks[season] or ())
-        except LrmcError as error:
-            log.warning("%s", error)
-            if not source.is_local:
-                break  # each further season would wait out the same retries
-    return fetched
