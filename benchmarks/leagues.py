@@ -22,6 +22,10 @@ class League:
     last: int
     five_seasons: pl.DataFrame
 
+    @property
+    def has_only_scores(self) -> bool:
+        return not any(self.whole.glob("box_scores_*.json"))
+
 
 def real_league(games: Path, seasons: list[int], folder: Path) -> League:
     """`games` holds the API's replies for these seasons, and for 2015-2019, which the posts use."""

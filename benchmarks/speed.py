@@ -85,7 +85,8 @@ def time_runs(league: League, repeats: int) -> Iterator[Row]:
 
     last = league.last
     yield "`backfill`", run("backfill", f"{league.first}-{last}", "--source", league.whole), [(2, "T")]
-    yield "`backtest`, last ten seasons", run("backtest", f"{max(last - 9, league.first + 1)}-{last}"), [(1 / 3, "T")]
+    backtest = run("backtest", f"{max(last - 9, league.first + 1)}-{last}")
+    yield "`backtest`, last ten seasons", backtest, [(1 / 3, "T")] if league.has_only_scores else []
     refresh = run("refresh", "--season", last, "--source", league.running, "--allow-shrink")
     yield "`refresh` in week 9, with odds", refresh, [(1, "T")]
     yield "Dagster: the schedule's run", time_command(sys.executable, "-c", SCHEDULED, DB, last, repeats=repeats), []
@@ -119,7 +120,7 @@ def time_commands(league: League, repeats: int) -> Iterator[Row]:
 
 def time_python(league: League, repeats: int) -> Iterator[Row]:
     rate = time_call(lambda: lrmc.rate(league.five_seasons), 7 * repeats)
-    yield "`lrmc.rate`, five seasons in memory", rate, [(1 / 200, "T")]
+    yield "`lrmc.rate`, five seasons in memory", rate, [(1 / 200, "T")] if league.has_only_scores else []
     yield "`lrmc.connect`", time_call(lambda: lrmc.connect(DB).close(), 5), []
     with lrmc.connect(DB) as connection:
         odds = time_call(lambda: simulate_odds(connection, league.last, 0, 0), repeats)
