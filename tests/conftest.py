@@ -15,6 +15,13 @@ from support import ALL_SIMULATIONS, Cli, league, simulating, write_source
 FEW_SIMULATIONS = 200
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("integration")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _isolated_environment():
     """A developer's own key and warehouse must not reach a test."""

@@ -61,6 +61,7 @@ def test_the_schedule_runs_on_sunday_monday_and_wednesday_mornings_in_season():
         assert request.run_config["ops"]["raw_games"]["config"]["reload"]
 
 
+@pytest.mark.integration
 @pytest.mark.parametrize(("fault", "recovers"), [(loopback.UNAVAILABLE, True), (loopback.QUOTA_SPENT, False)])
 def test_a_scheduled_run_retries_only_a_passing_failure(published, monkeypatch, fault, recovers):
     monkeypatch.setattr(network, "BACKOFF_SECONDS", 0.001)
@@ -73,6 +74,7 @@ def test_a_scheduled_run_retries_only_a_passing_failure(published, monkeypatch, 
         assert server.seasons_asked().count(2025) == (network.ATTEMPTS + 2 if recovers else 1)
 
 
+@pytest.mark.integration
 @pytest.mark.parametrize(
     ("table", "spoil", "message"),
     [
