@@ -168,6 +168,11 @@ def test_times_become_utc(read, spelling):
     assert games["kickoff"].to_list() == [datetime(2024, 9, 7, 19, 30)]
 
 
+def test_a_row_with_a_time_and_numbered_teams_is_not_taken_for_masseys_list(read):
+    games = read("date,home,away,pts,pts\n2024-09-07 15:30,Elm 1 Red,Oak 2 Blue,21,14")
+    assert results(games) == [("Elm 1 Red", 21, "Oak 2 Blue", 14, False)]
+
+
 def test_a_late_accent_in_a_long_file_survives(read):
     text = "home,away,pts,pts\n" + "Elm,Oak,1,2\n" * 20_000 + "Cañon,Oak,1,2\n"
     assert read(text.encode("cp1252"))["home_team"][-1] == "Cañon"

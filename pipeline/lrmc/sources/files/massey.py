@@ -10,7 +10,8 @@ from lrmc.sources.files.table import Table, quoted
 _DATE = r"\d{4}-\d\d-\d\d"
 # Single spaces stay inside a name, so a name may end in a number.
 _SIDE = r" +(@?)([^\s@,;|][^\s@]*(?: [^\s@]+)*) +(\d+)"
-_GAME = re.compile(rf"({_DATE}){_SIDE}{_SIDE}(?: +(Sch)(?=[A-Z\d]*\b)| |$)")
+_NO_TIME = r"(?! +\d\d?:\d\d)"  # a table's date may have one, and would then pass for a name
+_GAME = re.compile(rf"({_DATE}){_NO_TIME}{_SIDE}{_SIDE}(?: +(Sch)(?=[A-Z\d]*\b)| |$)")
 _COUNT = re.compile(r"Games: *\d+|```")
 _HEADERS = ("date", "team 1", "score 1", "team 2", "score 2", "site")
 
