@@ -33,14 +33,13 @@ from lrmc.sources.schemas import RAW_GAMES
 from lrmc.sources.simulated import SimulatedLeague
 from lrmc.tables.feeds import load_feed
 from lrmc.tables.fetching import Request
-from lrmc.tables.graph import COMPUTED
+from lrmc.tables.graph import COMPUTED_TABLES
 from lrmc.tables.loading import load_seasons
 from lrmc.tables.running import catch_up
 from lrmc_assets.build import build_definitions
 from lrmc_assets.launch import open_instance
 
 ROOT = Path(__file__).parents[1]
-COMPUTED_TABLES = [table for step in COMPUTED for table in step.tables]
 
 NO_POLLS = pl.DataFrame(schema={"week": pl.Int32, "poll": pl.String, "poll_rank": pl.Int32, "team_id": pl.Int64})
 

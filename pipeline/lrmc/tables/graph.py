@@ -49,6 +49,7 @@ def parents(step: Step) -> list[Step]:
 _ORDER = TopologicalSorter({step.name: [parent.name for parent in parents(step)] for step in STEP_OF.values()})
 STEPS = [STEP_OF[name] for name in _ORDER.static_order()]
 COMPUTED = [step for step in STEPS if step.compute]
+COMPUTED_TABLES = [table for step in COMPUTED for table in step.tables]
 
 
 def ancestors(step: Step) -> set[str]:

@@ -39,19 +39,17 @@ def upgraded_copy(db: Path, folder: Path) -> Path:
 
 def _distrust_edits(warehouse: Warehouse) -> None:
     """With no working file to go back to, whatever differs from what a run wrote is fetched or computed again."""
-    computed = [table for step in graph.COMPUTED for table in step.tables]
     with warehouse.transaction():
         for table, seasons in contents.read_contents(warehouse.connection).items():
             warehouse.connection.execute(f"DELETE FROM {table} WHERE NOT {among(seasons)}")
-            if edited := contents.edited(warehouse.connection, table, is_fetched=table not in computed):
+            if edited := contents.edited(warehouse.connection, table, is_fetched=table not in graph.COMPUTED_TABLES):
                 step = graph.STEP_OF[table].name if table in graph.STEP_OF else table
                 contents.mark_pending(warehouse.connection, [(step, edited)])
 
 
 def _upgrade(warehouse: Warehouse) -> None:
     """The computed tables start empty, so no row of another model can outlast it."""
-    computed = [table for step in graph.COMPUTED for table in step.tables]
-    fetched = [table for table in names_of("table") if table not in computed]
+    fetched = [table for table in names_of("table") if table not in graph.COMPUTED_TABLES]
     warehouse.connection.execute("CHECKPOINT")
     warehouse.close()
     upgraded = Warehouse(warehouse.db, 0, path=Path(shutil.copyfile(warehouse.path, warehouse.scratch_file())))
