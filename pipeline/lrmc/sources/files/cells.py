@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 import polars as pl
 
 from lrmc.errors import LrmcError
+from lrmc.sources.files.aliases import Layout
 from lrmc.sources.files.table import Table, quoted
 
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "tbd", "tba", "-", "--"} | {
@@ -42,6 +43,10 @@ def constant(value: object, height: int, dtype: pl.DataType) -> pl.Series:
 
 def nulls(height: int, dtype: pl.DataType) -> pl.Series:
     return constant(None, height, dtype)
+
+
+def column_or_blank(table: Table, layout: Layout, field: str) -> pl.Series:
+    return table.columns[layout.positions[field]] if layout.has(field) else nulls(table.height, pl.String())
 
 
 def convert(table: Table, column: pl.Series, parse: Callable[[str], object], dtype: pl.DataType) -> pl.Series:

@@ -1,5 +1,6 @@
 """A user's corrections to the source: a game id, then both scores, the site, or all three."""
 
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -57,10 +58,7 @@ def _corrections(table: Table) -> pl.DataFrame:
             f"Its columns include {listed(table.headers)}."
         )
 
-    def column(field: str) -> pl.Series:
-        return table.columns[layout.positions[field]] if layout.has(field) else blank
-
-    blank = cells.nulls(table.height, pl.String())
+    column = partial(cells.column_or_blank, table, layout)
     game_id = cells.convert(table, column("game_id"), _game_id, pl.Int64())
     home, away = (cells.integers(table, column(field)) for field in ("home_points", "away_points"))
     neutral = neutral_flags(table, column("neutral_site"))

@@ -1,6 +1,7 @@
 """A pool's own lines: a game, by id or by names, and its spread."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -43,9 +44,7 @@ def _lines(table: Table) -> list[PoolLine]:
             f"Its columns include {listed(table.headers)}."
         )
 
-    def column(field: str) -> pl.Series:
-        return table.columns[layout.positions[field]] if layout.has(field) else cells.nulls(table.height, pl.String())
-
+    column = partial(cells.column_or_blank, table, layout)
     number = cells.convert(table, column("spread" if layout.has("spread") else "home_margin"), _points, pl.Float64())
     # A spread is negative for the favoured side, but beside a favourite either sign means the same.
     margins = number.abs() if layout.has("favourite") else -number if layout.has("spread") else number
