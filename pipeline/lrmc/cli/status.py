@@ -23,8 +23,7 @@ def status(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show how far the games run, their source, the last publish and the last failure."""
-    failure = last_failure(db)
-    if failure and not db.exists():
+    if not db.exists() and (failure := last_failure(db)):
         raise LrmcError(f"Nothing is published at {db}. A run failed at {failure.moment:%F %T} UTC: {failure.cause}")
     with opened(db, form) as connection:
         info, latest = read_info(connection), rated_week(connection, None, None)
@@ -32,6 +31,7 @@ def status(
         used = _inputs_used(query(connection, "FROM season_inputs ORDER BY season"))
         corrections = query(connection, "FROM corrections ORDER BY game_id")
         state = health(connection, db)
+    failure = state.failure
     unmatched = ", ".join(str(row["game_id"]) for row in corrections if row["season"] is None)
     facts = {
         "warehouse": str(db.resolve()),

@@ -8,7 +8,7 @@ import duckdb
 
 from lrmc.clock import results_due_before, running_season, utc_now
 from lrmc.model.constants import USUAL_CANCELLATIONS
-from lrmc.warehouse.failures import last_failure
+from lrmc.warehouse.failures import Failure, last_failure
 from lrmc.warehouse.formats import read_info
 from lrmc.warehouse.reading import query
 
@@ -17,6 +17,7 @@ _LONGEST_BETWEEN_REFRESHES = timedelta(days=8)
 
 @dataclass(frozen=True)
 class Health:
+    failure: Failure | None  # the last, however old
     has_failed: bool  # since the last publish
     overdue_results: int
     alarms: list[str]
@@ -27,7 +28,7 @@ def health(connection: duckdb.DuckDBPyConnection, db: Path) -> Health:
     has_failed = bool(failure and failure.moment >= (info.published_at or datetime.min))
     alarms = [f"The last run failed: {failure.cause}"] if failure and has_failed else []
     if info.is_simulated:
-        return Health(has_failed, 0, alarms)
+        return Health(failure, has_failed, 0, alarms)
 
     year = running_season(now)
     (state,) = query(
@@ -52,4 +53,4 @@ def health(connection: duckdb.DuckDBPyConnection, db: Path) -> Health:
             alarms.append(f"The running season, {year}, has not been loaded.")
         elif state["loaded_at"] and now - state["loaded_at"] > _LONGEST_BETWEEN_REFRESHES:
             alarms.append(f"{year} was last refreshed on {state['loaded_at']:%F}.")
-    return Health(has_failed, state["overdue"], alarms)
+    return Health(failure, has_failed, state["overdue"], alarms)
