@@ -1,16 +1,20 @@
 """What an optional feed declares, and how any feed's reply or file becomes rows of its table."""
 
+import logging
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import polars as pl
+from polars.selectors import float as floats
 
 from lrmc.declarations import declarations
-from lrmc.errors import LrmcError
+from lrmc.errors import LrmcError, summarise
 from lrmc.sources.files.records import parse_json
 from lrmc.sources.files.table import quoted
 from lrmc.sources.schemas import frame_schema, refuse_other_seasons
+
+log = logging.getLogger(__name__)
 
 Rows: TypeAlias = Iterator[tuple[Any, ...]]
 Week: TypeAlias = tuple[str, int]  # the source's season type and week
@@ -36,6 +40,7 @@ class Feed:
     first_season: int = 0  # in the API
     query: Mapping[str, str] = field(default_factory=dict)
     is_by_week: bool = False  # whether the API needs a call for each week
+    needs: tuple[str, ...] = ()  # the columns, beyond the key, without which a row says nothing
     whole: tuple[str, ...] = ()  # the columns of rows that stand or fall together; by default, the key
 
     @property
@@ -49,33 +54,49 @@ class Feed:
         document, schema = parse_json(name, reply), frame_schema(self.table)
         if not isinstance(document, list):
             raise LrmcError(f"{name} should be a list, but is {quoted(document)}.")
+        rows: list[tuple[Any, ...]] = []
+        faults = []
+        for item in document:
+            try:
+                rows += self.rows_of(item, season)
+            except KeyError as error:
+                faults.append(f"{quoted(item)} lacks the field {error}.")
+            except _MALFORMED:
+                faults.append(f"{quoted(item)} is not in the API's form.")
         try:
-            rows = [row for item in document for row in self.rows_of(item, season)]
             columns = zip(*rows, strict=True) if rows else [()] * len(schema)
-            return self._checked(name, pl.DataFrame(dict(zip(schema, columns, strict=True)), schema=schema), season)
-        except KeyError as error:
-            raise LrmcError(f"{name} lacks the field {error}.") from None
+            frame = pl.DataFrame(dict(zip(schema, columns, strict=True)), schema=schema, strict=False)
         except _MALFORMED as error:
             raise LrmcError(f"{name} is not in the API's form: {quoted(error)}") from None
+        return self._usable(name, frame, season, faults)
 
     def from_file(self, name: str, file: pl.DataFrame, season: int) -> pl.DataFrame:
         assert self.keyless
         try:
             rows = self.keyless.rows_of(file if "season" in file.columns else file.with_columns(season=season))
-            return self._checked(
-                name, pl.concat([self.empty(), rows], how="diagonal_relaxed").cast(self.empty().schema), season
-            )
+            frame = pl.concat([self.empty(), rows], how="diagonal_relaxed").cast(self.empty().schema, strict=False)
         except _MALFORMED as error:
             raise LrmcError(f"{name} does not have the expected columns: {quoted(error)}") from None
+        return self._usable(name, frame, season, [])
 
-    def _checked(self, name: str, rows: pl.DataFrame, season: int) -> pl.DataFrame:
-        for column in rows:
-            if (column.name in self.key and column.has_nulls()) or (
-                column.dtype.is_float() and not column.is_finite().all()
-            ):
-                raise LrmcError(f"{name} has a row with no usable {column.name}.")
-        refuse_other_seasons(name, rows, season)
-        return rows.unique(self.key, keep="first", maintain_order=True)
+    def _usable(self, name: str, rows: pl.DataFrame, season: int, faults: list[str]) -> pl.DataFrame:
+        """A bad row is named and left out. A reply with only bad rows is an error."""
+        needed = [column for column in rows.columns if column in self.key or column in self.needs]
+        fault = pl.coalesce(
+            *(pl.when(pl.col(column).is_null()).then(pl.lit(column)) for column in needed),
+            *(pl.when(~pl.col(column).is_finite()).then(pl.lit(column)) for column in rows.select(floats()).columns),
+            pl.when(pl.col("season").ne_missing(season)).then(pl.lit("season")),
+        )
+        for *key, column in rows.select(*self.key, fault=fault).drop_nulls("fault").rows():
+            row = ", ".join(f"{name} {value}" for name, value in zip(self.key, key, strict=True))
+            faults.append(f"The row with {row} has no usable {column}.")
+        usable = rows.filter(fault.is_null())
+        if faults and usable.is_empty():
+            refuse_other_seasons(name, rows, season)
+            raise LrmcError(f"{name} has no usable row. {faults[0]}")
+        if faults:
+            log.warning("Left out of %s:\n%s", name, summarise(faults))
+        return usable.unique(self.key, keep="first", maintain_order=True)
 
 
 def weeks_played(raw: pl.DataFrame) -> list[Week]:

@@ -1,6 +1,7 @@
 """The optional feeds. Each is declared here once: its route, its keyless file and its saved reply."""
 
 import re
+from math import isfinite
 from statistics import median
 from typing import Any
 
@@ -20,7 +21,12 @@ def _line_rows(game: Any, _: int) -> Rows:
         for key in ("spread", "overUnder")
     )
     if spreads:
-        yield game["id"], game["season"], 0 - median(spreads), len(spreads), median(totals) if totals else None
+        yield game["id"], game["season"], 0 - _middle(spreads), len(spreads), _middle(totals) if totals else None
+
+
+def _middle(offers: list[float]) -> float:
+    """NaN has no place in an order, so it would spoil the median of the others unseen."""
+    return median([offer for offer in offers if isfinite(offer)] or offers)
 
 
 def _line_file(file: pl.DataFrame) -> pl.DataFrame:
@@ -37,7 +43,7 @@ def _poll_rows(week: Any, _: int) -> Rows:
         if poll["poll"] in POLL_NAMES:
             for team in poll["ranks"]:
                 if team.get("rank") is not None:
-                    yield *when, POLL_NAMES[poll["poll"]], team["rank"], team["teamId"], team["school"]
+                    yield *when, POLL_NAMES[poll["poll"]], team["rank"], team.get("teamId"), team.get("school")
 
 
 def _poll_file(file: pl.DataFrame) -> pl.DataFrame:
@@ -125,6 +131,7 @@ POLLS = Feed(
     rows_of=_poll_rows,
     keyless=KeylessFile("cfb_poll_analytics/cfb_poll_analytics", 2004, _poll_file),
     query=_EVERY_SEASON_TYPE,
+    needs=("poll_rank",),
     whole=("season_type", "source_week", "poll"),
 )
 BOX_SCORES = Feed(
