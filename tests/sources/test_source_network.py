@@ -101,6 +101,34 @@ def test_lines_and_polls(server):
     assert_frame_equal(source(server).feed(POLLS, 1999), POLLS.empty())
 
 
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"id": 2, "season": 2024, "lines": [{"spread": "NaN"}]},
+        {"id": 2, "season": 2024, "lines": [{"spread": "pick"}]},
+        {"id": 2, "season": 2023, "lines": [{"spread": 3}]},
+        {"id": 2, "season": 2024},
+        {"id": "two", "season": 2024, "lines": [{"spread": 3}]},
+        None,
+    ],
+)
+def test_a_bad_row_of_a_feed_costs_that_row_and_is_named(server, caplog, bad):
+    good = {"id": 1, "season": 2024, "lines": [{"spread": "NaN"}, {"spread": -3}]}
+    server.outage = json_reply([bad, good])
+    assert source(server).feed(LINES, 2024).select("game_id", "market_home_margin").rows() == [(1, 3)]
+    assert "Left out of CollegeFootballData's reply to /lines for 2024" in caplog.text
+    server.outage = json_reply([bad])
+    with pytest.raises(LrmcError):
+        source(server).feed(LINES, 2024)
+
+
+def test_a_keyless_game_with_a_final_status_and_a_score_is_finished_whatever_its_flag(server):
+    file = season_frame(GAMES).with_columns(completed=pl.Series([False, None, False]))
+    unscored = file.with_columns(home_points=pl.when(pl.col("game_id") != 3).then("home_points"))
+    server.outage = Reply(200, parquet_bytes(unscored))
+    assert source(server, "sportsdataverse").games(2024)["completed"].to_list() == [True, True, False]
+
+
 def test_new_fields_and_classifications_load(server):
     classes = ["ii/iii", "NAIA", None]
     games = frame(*(game(number, away_classification=value) for number, value in enumerate(classes, 1)))

@@ -215,6 +215,9 @@ def _fill_state(table: Table, fields: Fields, is_feed: bool) -> None:
         fields["cancelled"] |= says(_CALLED_OFF)
         fields["is_postponed"] |= says(_POSTPONED)
         fields["is_forfeit"] |= says("forfeit")
+        # ESPN's word, which the keyless files can have days before their own flag.
+        is_final = says("^status_final") & fields["home_points"].is_not_null() & fields["away_points"].is_not_null()
+        fields["completed"] |= is_final
         is_unfinished = says(_UNFINISHED) & ~(says(_FINISHED) & ~says("unfinished|incomplete"))
     # A postponed game that has a score has since been played.
     has_points = ((fields["home_points"] != 0) | (fields["away_points"] != 0)).fill_null(False)
