@@ -10,6 +10,8 @@ import pytest
 import lrmc
 from loopback import Loopback
 from lrmc.sources.feeds import network
+from lrmc.sources.feeds.cfbd_api import CfbdSource
+from lrmc.sources.feeds.sportsdataverse import SportsdataverseSource
 from support import ALL_SIMULATIONS, Cli, league, simulating, write_source
 
 FEW_SIMULATIONS = 200
@@ -116,6 +118,8 @@ def server(monkeypatch):
     with Loopback(league(2022, 2025)) as server:
         for name, value in server.environment.items():
             monkeypatch.setenv(name, value)
+        for source in CfbdSource, SportsdataverseSource:
+            monkeypatch.setattr(source, "first_season", 2022)
         yield server
 
 

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import polars as pl
 
-from lrmc.sources.feeds.optional import BOX_SCORES, COACHES, RECRUITING, TEAMS
+from lrmc.sources.feeds.optional import BOX_SCORES, COACHES, POLLS, RECRUITING, TEAMS
 from support import game, league, raw, simulated
 
 
@@ -45,6 +45,12 @@ def feeds_of(games):
         teams.append((year, team, name, "Owls", f"T{team}", [f"{name} U"], None, None, "#123456", None))
     tables = zip((BOX_SCORES, RECRUITING, COACHES, TEAMS), (box, recruiting, coaches, teams), strict=True)
     return {feed.table: pl.DataFrame(rows, feed.empty().schema, orient="row") for feed, rows in tables}
+
+
+def polls_of(games):
+    """A preseason poll of one team."""
+    ranks = [(season, "regular", 1, "AP", 1, 1, None) for season in games["season"].unique().sort()]
+    return pl.DataFrame(ranks, POLLS.empty().schema, orient="row")
 
 
 def _fbs_teams():

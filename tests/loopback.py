@@ -16,6 +16,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import polars as pl
 
+from lrmc.clock import running_season
 from lrmc.sources.feeds.optional import BOX_SCORES, COACHES, POLLS, RECRUITING, TEAMS
 from lrmc.sources.schemas import RAW_GAMES
 
@@ -27,6 +28,7 @@ TAGS = {
     "team_box": "espn_cfb_team_box",
     **{stem: stem for stem in ("cfb_schedules", "cfb_poll_analytics", "cfb_team_info", "cfb_team_talent")},
 }
+FIRST_FILES = dict.fromkeys(TAGS, 2004) | {"cfb_schedules": 2001, "cfb_team_info": 2001, "cfb_team_talent": 2005}
 VALID_VALUES = {
     "seasonType": {"regular", "postseason", "allstar", "spring_regular", "spring_postseason", "both"},
     "classification": {"fbs", "fcs", "ii", "iii", "ii/iii"},
@@ -213,11 +215,19 @@ class Loopback:
         ).to_dicts()
 
     def _file(self, stem, season):
+        games = self.games.filter(season=season)
+        if season < FIRST_FILES[stem] or (stem == "cfb_team_info" and season == running_season()):
+            return pl.DataFrame()  # the teams file is not rebuilt in season
         if stem == "cfb_schedules":
-            return season_frame(self.games.filter(season=season))
+            return with_late_flags(season_frame(games))
         if stem == "betting":
-            return self.lines.filter(season=season).select(
-                "game_id", "season", home_team_spread="spread", over_under=50.5, game_spread_available=True
+            # Played games only, and a made-up line for each that has none.
+            played = games.filter("completed").select("game_id", "season")
+            return played.join(self.lines.drop("season"), on="game_id", how="left").select(
+                *("game_id", "season"),
+                home_team_spread=pl.col("spread").fill_null(-2.5),
+                over_under=pl.when(pl.col("spread").is_null()).then(55.5).otherwise(50.5),
+                game_spread_available=pl.col("spread").is_not_null(),
             )
         if stem == "cfb_poll_analytics":
             kind = pl.when(pl.col("season_type") == "regular").then(2).otherwise(3)
@@ -357,6 +367,14 @@ def season_frame(games):
         notes="notes",
         source=no_text,
     )
+
+
+def with_late_flags(file):
+    """`completed` is null throughout 2019, and while a season runs it lags `status` for the latest results."""
+    is_final = (pl.col("status") == "STATUS_FINAL") & (pl.col("home_points") + pl.col("away_points") > 0)
+    is_latest = (pl.col("start_date") == pl.col("start_date").filter(is_final).max()) & ~pl.col("completed").all()
+    flag = pl.col("completed") & ~(is_final & is_latest).fill_null(False)
+    return file.with_columns(completed=pl.when(pl.col("season") != 2019).then(flag))
 
 
 def season_file(games):

@@ -134,7 +134,8 @@ def replay(history, season, folder, monkeypatch, seed=0, feeds=None, skips_quiet
             refresh(live, source(shown, now), year)
             games = stored(live, "all_games", year)
             stages.append(games["season_stage"][0])
-            assert_a_sound_morning(live, story, now, games, final["weekly_ratings"])
+            vanished = set() if before is None else set(before["game_id"]) - set(shown["game_id"])
+            assert_a_sound_morning(live, story, now, games, final["weekly_ratings"], vanished)
             assert (stages[-1] in ("postseason", "over")) == (now > story.selection), now
 
             if number % 3 == 0 and shown["completed"].sum() > 30:
@@ -150,7 +151,8 @@ def replay(history, season, folder, monkeypatch, seed=0, feeds=None, skips_quiet
             assert_frame_equal(stored(live, table, year), rows, rel_tol=1e-9, abs_tol=1e-9)
 
 
-def assert_a_sound_morning(live, story, now, games, final_ratings):
+def assert_a_sound_morning(live, story, now, games, final_ratings, vanished):
+    """A fixture that has `vanished` since the last refresh is kept until the next."""
     year, (surely, maybe) = story.year, story.to_be_played(now)
     results = story.shown(now).filter("completed")
     assert set(games.filter("completed")["game_id"]) == set(results["game_id"]), now
@@ -159,7 +161,7 @@ def assert_a_sound_morning(live, story, now, games, final_ratings):
     forecasts = stored(live, "all_scorecard", year)
     assert forecasts["game_id"].is_unique().all()
     coming = set(forecasts.filter(pl.col("home_points").is_null())["game_id"])
-    assert surely <= coming <= maybe, (now, surely ^ coming)
+    assert surely <= coming <= maybe | vanished, (now, surely ^ coming)
     soonest = games.filter(ID.is_in(surely)).sort("kickoff")["game_id"].head(1)
     assert set(soonest) <= set(forecasts.filter("is_next")["game_id"]), now
 

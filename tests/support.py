@@ -24,6 +24,9 @@ import lrmc
 from lrmc import clock
 from lrmc.cli import main
 from lrmc.clock import utc_now
+from lrmc.ingest.feeds import load_feed
+from lrmc.ingest.games import load_games
+from lrmc.ingest.plan import Request
 from lrmc.model.games.cleaning import clean_games
 from lrmc.model.games.season import split_seasons
 from lrmc.model.odds import table as odds
@@ -31,10 +34,7 @@ from lrmc.settings import Settings
 from lrmc.sources.feeds.optional import FEEDS
 from lrmc.sources.schemas import RAW_GAMES
 from lrmc.sources.simulated import SimulatedLeague
-from lrmc.tables.feeds import load_feed
-from lrmc.tables.fetching import Request
 from lrmc.tables.graph import COMPUTED_TABLES
-from lrmc.tables.loading import load_seasons
 from lrmc.tables.running import catch_up
 from lrmc_assets.build import build_definitions
 from lrmc_assets.launch import open_instance
@@ -244,6 +244,9 @@ class InMemory:
     def __init__(self, games, feeds):
         self._games, self._feeds = games, feeds
 
+    def has(self, season, feed=None):
+        return season >= self._games["season"].min() and (feed is None or feed.table in self._feeds)
+
     def games(self, season):
         return self._games.filter(season=season)
 
@@ -251,10 +254,17 @@ class InMemory:
         return self._feeds.get(feed.table, feed.empty()).filter(season=season)
 
 
+def load(warehouse, source, request):
+    """A run's fetching, without Dagster or its checks."""
+    with warehouse.transaction():
+        _, quota = load_games(warehouse, source, request)
+        for feed in [] if quota else FEEDS:
+            load_feed(warehouse, feed, source, request)
+    if quota:
+        raise quota
+
+
 def refresh(warehouse, source, season):
     """A run's work on the working file, without Dagster or a publish."""
-    request = Request([season], reload=True)
-    load_seasons(warehouse, source, request)
-    for feed in FEEDS:
-        load_feed(warehouse, feed, source, request)
+    load(warehouse, source, Request([season], reload=True))
     list(catch_up(warehouse))

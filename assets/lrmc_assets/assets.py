@@ -11,14 +11,13 @@ from pydantic import Field
 
 from lrmc.api.connection import connect
 from lrmc.declarations import declarations, names_of
+from lrmc.ingest.plan import Request
 from lrmc.sources.feeds.feed import Feed
 from lrmc.tables import graph
 from lrmc.tables.checks import CheckFailedError
 from lrmc.tables.declare import Step
-from lrmc.tables.feeds import load_feed
-from lrmc.tables.fetching import Request
-from lrmc.tables.loading import load_seasons
 from lrmc.tables.running import Outcome, catch_up, rated_among, run_step, verify
+from lrmc.tables.sources import run_feed, run_games
 from lrmc.warehouse import publishing
 from lrmc.warehouse.reading import DUCKDB_CONFIG
 from lrmc.warehouse.schema import columns, create_tables
@@ -118,9 +117,7 @@ def raw_games(
 ) -> Events:
     def load(store: Warehouse, seasons: list[int]) -> Outcome:
         corrections = Path(source.corrections) if source.corrections else None
-        return load_seasons(
-            store, source.open(store), Request(seasons, config.reload, config.allow_shrink, corrections)
-        )
+        return run_games(store, source.open(store), Request(seasons, config.reload, config.allow_shrink, corrections))
 
     yield from _run(context, warehouse, graph.RAW_GAMES, load)
 
@@ -131,7 +128,7 @@ def _feed_asset(feed: Feed, step: Step) -> dg.AssetsDefinition:
         context: dg.AssetExecutionContext, config: LoadConfig, warehouse: WarehouseResource, source: SourceResource
     ) -> Events:
         def load(store: Warehouse, seasons: list[int]) -> Outcome:
-            return load_feed(store, feed, source.open(store), Request(seasons, config.reload, config.allow_shrink))
+            return run_feed(store, feed, source.open(store), Request(seasons, config.reload, config.allow_shrink))
 
         yield from _run(context, warehouse, step, load)
 

@@ -1,6 +1,7 @@
 """Starting Dagster for the command line. Runs and the UI share one instance, beside the working file."""
 
 import json
+import logging
 import os
 import socket
 import sqlite3
@@ -17,8 +18,10 @@ from sqlalchemy.exc import DatabaseError
 
 from lrmc.errors import LrmcError
 from lrmc.settings import Settings
+from lrmc.tables.upgrading import open_warehouse
 from lrmc.warehouse.failures import record_failure
 from lrmc.warehouse.files import explaining_disk_errors
+from lrmc.warehouse.formats import read_info
 from lrmc.warehouse.reading import work_folder
 from lrmc_assets.assets import ASSETS, publish
 from lrmc_assets.build import build_definitions
@@ -26,6 +29,8 @@ from lrmc_assets.resources import DemoSource
 from lrmc_assets.schedules import load_config
 from lrmc_assets.storage import PooledEventLog
 from lrmc_assets.watching import JOB_NAME, prune_runs, report_killed_run
+
+log = logging.getLogger("lrmc.launch")
 
 # Capturing a step's output would take the terminal from the progress display; warnings are events anyway.
 INSTANCE_SETTINGS = {
@@ -92,6 +97,8 @@ def run_job(
     silent = settings.model_copy(update={"notify": None})
     definitions = build_definitions(silent, source=DemoSource() if is_demo else None, progress=progress)
     job = definitions.resolve_job_def(JOB_NAME)
+    if len(seasons) > 1 and not is_demo:
+        seasons = _from_the_sources_first(settings, seasons)
     config = load_config(reload, allow_shrink).to_config_dict()
     if only_publish:
         job, config = job.get_subset(asset_selection={publish.key}, asset_check_selection=set()), {}
@@ -118,6 +125,16 @@ def run_job(
         for event in result.get_asset_materialization_events()
         if event.asset_key == publish.key and event.partition
     ]
+
+
+def _from_the_sources_first(settings: Settings, seasons: list[int]) -> list[int]:
+    """Dagster counts a run's whole range as done, so the seasons before the source's first are cut off here."""
+    with open_warehouse(settings.db, settings.run_wait_seconds, settings.writer_wait_seconds) as warehouse:
+        source, stored = settings.open_source(read_info(warehouse.connection)), warehouse.seasons_where("NOT is_absent")
+    first = next((season for season in seasons if season in stored or source.has(season)), seasons[0])
+    if first > seasons[0]:
+        log.warning("The source %s starts in %s, so earlier seasons were passed over.", source.name, first)
+    return seasons[seasons.index(first) :]
 
 
 def serve(settings: Settings, port: int) -> NoReturn:

@@ -17,6 +17,11 @@ def running_season(now: datetime | None = None) -> int:
     return now.year - (now.month < SEASON_START_MONTH)
 
 
+def season_closes(season: int) -> datetime:
+    """Sources go on mending a season through January."""
+    return datetime(season + 1, 2, 1)
+
+
 def results_due_before() -> date:
     """A week's results are due by the end of its Sunday, so one refresh a week is enough."""
     today = utc_now().date()

@@ -126,9 +126,8 @@ def job_from_the_environment():
     return build_definitions(Settings()).resolve_job_def("rate_seasons")
 
 
-def test_all_partitions_pass_over_the_seasons_beyond_the_source(cli, league_source):
-    everything = defs.resolve_job_def("rate_seasons").partitions_def.get_partition_keys()
-    assert materialize(cli.db, league_source, everything[0], everything[-1]).success
+def test_a_commands_range_starts_where_the_source_does(cli, league_source):
+    assert "starts in 2022" in cli("backfill", "1990-2025", "--source", league_source).succeeds().err
     assert shown(cli.db, "raw_games") == shown(cli.db, "publish") == [2022, 2023, 2024, 2025]
     cli("backfill", "2025-2026", "--source", league_source).fails("no games of 2026")
 

@@ -2,12 +2,13 @@
 
 import shutil
 
+import duckdb
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
 import loopback
-from feeds import feeds_of, with_fcs_games
+from feeds import feeds_of, polls_of, with_fcs_games
 from loopback import Loopback
 from lrmc.sources import open_source
 from lrmc.sources.feeds.optional import BOX_SCORES, FEEDS, LINES, POLLS, RECRUITING, TEAMS
@@ -22,20 +23,24 @@ SPREADS = pl.DataFrame({"game_id": GAMES["game_id"], "season": GAMES["season"], 
 @pytest.fixture(scope="module")
 def full_db(tmp_path_factory):
     db = tmp_path_factory.mktemp("full") / "lrmc.duckdb"
-    with Loopback(GAMES, SPREADS, feeds=feeds_of(GAMES)) as server:
-        Cli(db).spawn("backfill", "2024-2025", env=server.environment).succeeds()
+    with Loopback(GAMES, SPREADS, polls_of(GAMES), feeds_of(GAMES)) as server:
+        # The option accepts that this API has nothing before 2023.
+        Cli(db).spawn("backfill", "2024-2025", "--allow-shrink", env=server.environment).succeeds()
     return db
 
 
 @pytest.fixture
 def full(server, cli, full_db):
     server.games, server.lines, server.feeds = GAMES, SPREADS, feeds_of(GAMES)
+    server.polls = polls_of(GAMES)
     shutil.copy(full_db, cli.db)
     return cli
 
 
 def test_the_keyless_files_give_what_the_api_does(server):
-    server.games, server.lines, server.feeds = GAMES, SPREADS, feeds_of(GAMES)
+    # The files have lines for played games only.
+    played = SPREADS.join(GAMES.filter("completed"), on="game_id", how="semi")
+    server.games, server.lines, server.feeds = GAMES, played, feeds_of(GAMES)
     server.polls = pl.DataFrame([(2025, "regular", 3, "AP", 1, 7, "T")], POLLS.empty().schema, orient="row")
     api, keyless = (
         open_source(
@@ -84,6 +89,8 @@ def test_a_weekly_refresh_costs_at_most_ten_calls(full, server):
 
 
 def test_a_failed_feed_keeps_what_is_stored(full, full_db, server):
+    with duckdb.connect(full.db) as connection:
+        connection.execute("UPDATE fetches SET is_due = true WHERE week = 9")
     server.outages |= {feed.route: loopback.SERVER_ERROR for feed in FEEDS}
     assert "box scores of 2025 were not loaded" in full("refresh", "--season", 2025).succeeds().err
     assert full.json("top") == Cli(full_db).json("top")
@@ -92,14 +99,15 @@ def test_a_failed_feed_keeps_what_is_stored(full, full_db, server):
 def test_a_feeds_file_that_is_not_there_yet_holds_back_no_earlier_season(cli, server):
     server.games, server.feeds = GAMES, feeds_of(GAMES.filter(pl.col("season") < 2025))
     said = cli("backfill", "2024-2025", "--source", "sportsdataverse").succeeds().err
-    assert "box scores of 2025 were not loaded" in said
+    assert "lacks the box scores of 2025" in said
     assert cli.json("status")[0]["inputs"] == "FCS games 2024-2025; box scores 2024; recruiting 2024"
     backtest = cli("backtest", "2024-2025", "--source", "sportsdataverse").succeeds()
     assert "The box scores of 2025 are left out" in backtest.err
 
 
 def test_a_backfill_resumes_where_a_spent_quota_stopped_it(cli, server):
-    server.games, server.feeds = GAMES, feeds_of(GAMES)
+    server.games = with_fcs_games(2022, 2024)
+    server.lines, server.polls, server.feeds = SPREADS, polls_of(server.games), feeds_of(server.games)
     server.faults.extend([loopback.Reply()] * 2 + [loopback.QUOTA_SPENT])
     cli("backfill", "2023-2024").fails("quota")
     server.requests.clear()

@@ -11,16 +11,10 @@ import pytest
 
 import loopback
 from lrmc.warehouse.reading import work_folder
+from small_world import ID, SWAP
 from support import assert_same_numbers, changed, league, rows, set_clock, write_source
 
 pytestmark = pytest.mark.integration
-
-ID = pl.col("game_id")
-SWAP = {
-    f"{a}_{field}": pl.col(f"{b}_{field}")
-    for a, b in (("home", "away"), ("away", "home"))
-    for field in ("team_id", "team", "conference", "classification", "points", "seed")
-}
 
 
 def test_a_short_reply_from_the_api_changes_nothing_and_is_said(cli, server, league_db):
@@ -29,8 +23,10 @@ def test_a_short_reply_from_the_api_changes_nothing_and_is_said(cli, server, lea
     server.games = changed(server.games.filter("completed"), True, neutral_site=None, home_conference=None)
     server.lines = server.lines.head(1)
     said = cli("refresh", "--season", 2025).succeeds().err
-    assert all(words in said for words in ("fixtures: 254", "sites", "conferences", "rows of lines: 1"))
-    assert "--allow-shrink" not in said
+    assert all(words in said for words in ("Kept", "lacks many of the stored games of 2025", "game 202500001"))
+    kept = rows(cli.db, "FROM kept_rows")["item"]
+    assert [kept.str.contains(words).sum() for words in ("Game.*is not listed", "lines of 2025")] == [254, 1]
+    assert all(kept.str.contains(column).any() for column in ("neutral_site", "home_conference"))
     assert_same_numbers(cli.db, league_db, "season = 2025")
     assert rows(cli.db, "FROM lines").height == 2
 
@@ -81,11 +77,9 @@ def test_a_warehouse_keeps_its_source_until_told_otherwise(published, server, mo
     published("refresh", "--season", 2025, "--source", "cfbd").succeeds()
     monkeypatch.delenv("CFBD_API_KEY")
     published("refresh", "--season", 2025).fails("CFBD_API_KEY")
-    assert "Elo" in published("refresh", "--season", 2025, "--source", "sportsdataverse").succeeds().err
-    assert (
-        rows(published.db, "SELECT min(coalesce(home_pregame_elo, 0)) FROM raw_games WHERE season = 2025").item()
-        == 1500
-    )
+    assert rows(published.db, "SELECT min(coalesce(home_pregame_elo, 0)) FROM raw_games").item() == 1500
+    published("refresh", "--season", 2025, "--source", "sportsdataverse").succeeds()
+    assert rows(published.db, "SELECT count(home_pregame_elo) FROM raw_games").item() == 0
     assert published.json("status")[0]["source"] == "sportsdataverse"
 
 

@@ -8,6 +8,7 @@ import pytest
 
 import loopback
 import lrmc
+from feeds import feeds_of, polls_of
 from support import Cli, assert_same_numbers, changed, cut_off, league, rows, set_clock, write_source
 
 pytestmark = pytest.mark.integration
@@ -23,6 +24,8 @@ def test_the_keyless_files_are_the_default_without_a_key_and_rate_the_same(cli, 
 
 
 def test_a_finished_season_is_fetched_again_only_for_a_reload(cli, server):
+    server.polls, server.feeds = polls_of(server.games), feeds_of(server.games)
+    server.lines = pl.DataFrame({"game_id": [202300000], "season": 2023, "provider": "A", "spread": -3.0})
     cli("backfill", 2023).succeeds()
     server.requests.clear()
     cli("backfill", 2023).succeeds()

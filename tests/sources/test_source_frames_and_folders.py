@@ -245,12 +245,12 @@ def test_missing_and_empty_paths(tmp_path):
         local_source(tmp_path / "cfdb")
 
 
-def test_local_source_follows_its_files(tmp_path):
+def test_a_source_opened_again_follows_its_files(tmp_path):
     path = save(tmp_path, CSV)
     source = local_source(path)
     assert (source.name, source.is_local, source.games(2024).height) == (str(path), True, 3)
     save(tmp_path, CSV + "2024-09-28,Elm,Ash,1,2,false\n")
-    assert source.games(2024).height == 4
+    assert local_source(path).games(2024).height == 4
     assert_frame_equal(source.games(2023), RAW_GAMES.to_frame())
     assert_frame_equal(source.feed(LINES, 2024), LINES.empty())
     assert_frame_equal(source.feed(POLLS, 2024), POLLS.empty())

@@ -16,13 +16,15 @@ from lrmc.warehouse.lookup import rated_week
 from lrmc.warehouse.reading import DEFAULT_DB, query
 from lrmc.wording import spans
 
+_MOST_LISTED = 25
+
 
 def status(
     check: Annotated[bool, Option("--check", help="Fail if the last run did, or the ratings are stale.")] = False,
     db: Db = DEFAULT_DB,
     form: FormatOption = Format.TABLE,
 ) -> None:
-    """Show how far the games run, their source, the last publish and the last failure."""
+    """Show how far the games run, their source, what is kept against it, the last publish and the last failure."""
     if not db.exists() and (failure := last_failure(db)):
         raise LrmcError(f"Nothing is published at {db}. A run failed at {failure.moment:%F %T} UTC: {failure.cause}")
     with opened(db, form) as connection:
@@ -30,6 +32,11 @@ def status(
         seasons = query(connection, "FROM seasons WHERE is_rated ORDER BY season")
         used = _inputs_used(query(connection, "FROM season_inputs ORDER BY season"))
         corrections = query(connection, "FROM corrections ORDER BY game_id")
+        kept = [row["item"] for row in query(connection, "FROM kept_rows ORDER BY season DESC, table_name, item")]
+        problems = [
+            row["problem"]
+            for row in query(connection, "SELECT DISTINCT problem FROM fetches WHERE problem IS NOT NULL ORDER BY 1")
+        ]
         state = health(connection, db)
     failure = state.failure
     unmatched = ", ".join(str(row["game_id"]) for row in corrections if row["season"] is None)
@@ -46,6 +53,8 @@ def status(
         "inputs": used,
         "corrections": len(corrections),
         "unmatched_corrections": unmatched or None,
+        "kept": " ".join(kept) or None,
+        "source_problems": " ".join(problems) or None,
         "last_publish": info.published_at,
         "last_failure": failure and failure.moment,
         "last_failure_cause": failure and failure.cause,
@@ -68,8 +77,14 @@ def status(
     if failure:
         since = "AFTER" if state.has_failed else "before"
         said["Last failure"] = f"{failure.moment:%F %T} UTC, {since} the last publish: {failure.cause}"
-    show([{"item": item, "state": words} for item, words in said.items()], form, {"Item": "item", "State": "state"})
+    lines = [*said.items(), *_listed("Source problem", problems), *_listed("Kept against the source", kept)]
+    show([{"item": item, "state": words} for item, words in lines], form, {"Item": "item", "State": "state"})
     _alarm(state, check)
+
+
+def _listed(heading: str, lines: list[str]) -> list[tuple[str, str]]:
+    rest = [f"And {len(lines) - _MOST_LISTED} more; --format json has all."] if len(lines) > _MOST_LISTED else []
+    return [(heading, line) for line in lines[:_MOST_LISTED] + rest]
 
 
 def _alarm(state: Health, is_fatal: bool) -> None:

@@ -1,27 +1,30 @@
 """Bytes in, one table of games out: the API, the public files and a user's files."""
 
-import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import polars as pl
 
-from lrmc.errors import LrmcError, QuotaError, TransientError, summarise
+from lrmc.errors import LrmcError, QuotaError, TransientError
 from lrmc.sources.feeds.feed import Feed, Week
 from lrmc.sources.files.folders import LocalSource, read_games
 
-__all__ = ["Source", "fetch_feed", "open_source", "read_games"]
+__all__ = ["Source", "ask_each", "open_source", "read_games"]
 
-log = logging.getLogger(__name__)
+Question = TypeVar("Question")
+Answer = TypeVar("Answer")
 
 
 class Source(Protocol):
-    """Where seasons come from. Each method gives an empty frame for a season that the source lacks."""
+    """Where seasons come from. A season that the source lacks is an empty frame."""
 
     name: str
     is_local: bool
     charges_by_week: bool
+
+    def has(self, season: int, feed: Feed | None = None) -> bool:
+        """Whether the source should have the season's games, or its rows of a feed. This asks no network."""
 
     def games(self, season: int) -> pl.DataFrame:
         """The season's games, as `RAW_GAMES`."""
@@ -55,16 +58,15 @@ def open_source(
     return LocalSource(Path(source), columns)
 
 
-def fetch_feed(source: Source, feed: Feed, weeks: Mapping[int, Sequence[Week] | None]) -> dict[int, pl.DataFrame]:
-    """The seasons of `weeks` that the source gives, newest first. A rating can do without the rest."""
-    fetched, failures = {}, []
-    for season in sorted(weeks, reverse=True):
+def ask_each(
+    questions: Iterable[Question], ask: Callable[[Question], Answer]
+) -> Iterator[tuple[Question, Answer | LrmcError]]:
+    """Each one's reply, or its error. After an outage or a spent quota the rest get that error, unasked."""
+    outage: LrmcError | None = None
+    reply: Answer | LrmcError
+    for question in questions:
         try:
-            fetched[season] = source.feed(feed, season, weeks[season] or ())
+            reply = outage or ask(question)
         except LrmcError as error:
-            failures.append(str(error))
-            if isinstance(error, TransientError | QuotaError):
-                break  # each further season would meet the same
-    if failures:
-        log.warning("%s", summarise(failures, most=3))
-    return fetched
+            reply, outage = error, error if isinstance(error, TransientError | QuotaError) else None
+        yield question, reply

@@ -22,6 +22,7 @@ def frame_schema(table: str) -> pl.Schema:
 
 
 RAW_GAMES = frame_schema("raw_games")
+DEFAULTS: dict[str, bool | str] = {"neutral_site": False, "season_type": "regular"}
 
 
 def refuse_other_seasons(name: str, frame: pl.DataFrame, season: int) -> None:
@@ -32,4 +33,4 @@ def refuse_other_seasons(name: str, frame: pl.DataFrame, season: int) -> None:
 
 def with_defaults(games: pl.DataFrame) -> pl.DataFrame:
     """A source leaves these null where it does not say, so that a stored value can stand in first."""
-    return games.with_columns(pl.col("neutral_site").fill_null(False), pl.col("season_type").fill_null("regular"))
+    return games.with_columns(pl.col(name).fill_null(default) for name, default in DEFAULTS.items())

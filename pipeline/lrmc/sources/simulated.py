@@ -73,11 +73,14 @@ class SimulatedLeague:
             form = weekly[-1] - program
             self._seasons[season] = self._play(season)
 
+    def has(self, season: int, feed: Feed | None = None) -> bool:
+        return season in SEASONS and feed in (None, TEAMS)
+
     def games(self, season: int) -> pl.DataFrame:
         return self._seasons.get(season, RAW_GAMES.to_frame())
 
     def feed(self, feed: Feed, season: int, weeks: Sequence[Week] = ()) -> pl.DataFrame:
-        if feed is not TEAMS or season not in SEASONS:
+        if not self.has(season, feed):
             return feed.empty()
         colours = [
             f"#{bytes(shades).hex()}"

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from lrmc.clock import results_due_before, utc_now
+from lrmc.clock import results_due_before
+from lrmc.ingest.games import cleaned_seasons
 from lrmc.model.games import cleaning
 from lrmc.model.games.comparisons import aligned_polls
 from lrmc.model.games.corrections import correct_games
@@ -11,12 +12,6 @@ from lrmc.model.games.season import Season, split_seasons
 from lrmc.tables.checks import Check
 from lrmc.tables.declare import table
 from lrmc.warehouse.working import Warehouse
-
-
-def cleaned_seasons(warehouse: Warehouse, seasons: list[int]) -> cleaning.Cleaned:
-    """What `games` will make of the rows just fetched."""
-    raw, corrections = (warehouse.read(name, seasons) for name in ("raw_games", "corrections"))
-    return cleaning.clean_games(correct_games(raw, corrections), utc_now())
 
 
 def _unsound_games(warehouse: Warehouse, seasons: list[int]) -> list[str]:

@@ -3,7 +3,7 @@
 import polars as pl
 
 from lrmc.model import matrix
-from lrmc.model.constants import FIT_WINDOW, RECRUITING_CLASSES, TUNED, WINDOW
+from lrmc.model.constants import FIT_WINDOW, TUNED, WINDOW
 from lrmc.model.games.league import Window
 from lrmc.model.games.season import Season
 from lrmc.model.lrmc import params, training
@@ -12,6 +12,7 @@ from lrmc.model.rating import extras
 from lrmc.model.rating.extras import Feeds, offseason
 from lrmc.model.rating.in_season import InSeason
 from lrmc.model.rating.priors import priors as preseason
+from lrmc.sources.feeds.optional import COACHES, RECRUITING
 from lrmc.tables.checks import sql_check
 from lrmc.tables.declare import table
 
@@ -51,7 +52,7 @@ def logit_params(training_games: dict[int, pl.DataFrame], all_games: dict[int, S
     return params.logit_params(Window(all_games, year), earlier)
 
 
-@table({"all_games": WINDOW, "recruiting": RECRUITING_CLASSES - 1, "coaches": 1, "teams": 0})
+@table({"all_games": WINDOW, "recruiting": RECRUITING.reach, "coaches": COACHES.reach, "teams": 0})
 def priors(
     all_games: dict[int, Season],
     recruiting: dict[int, pl.DataFrame],

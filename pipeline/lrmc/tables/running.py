@@ -5,14 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import polars as pl
-
 from lrmc.errors import LrmcError, summarise
 from lrmc.model.games.league import with_window
 from lrmc.tables import graph
 from lrmc.tables.checks import CheckFailedError, Verdict
 from lrmc.tables.declare import Step
-from lrmc.warehouse import contents
 from lrmc.warehouse.frames import by_season, stack
 from lrmc.warehouse.working import Warehouse
 from lrmc.wording import listing, spans
@@ -48,7 +45,7 @@ def run_step(warehouse: Warehouse, step: Step, requested: Iterable[int]) -> Outc
 
 def catch_up(warehouse: Warehouse) -> Iterable[Outcome]:
     """Run every computed step that has pending seasons. It needs no source."""
-    if edited := [name for name in ("raw_games", "corrections") if graph.edited_seasons(warehouse, name)]:
+    if edited := [name for name in ("raw_games", "corrections") if warehouse.edited_seasons(name)]:
         raise LrmcError(f"{listing(edited)} was edited in {warehouse.db}. Run `lrmc refresh`, or the whole job.")
     while pending := graph.pending(warehouse):
         yield run_step(warehouse, graph.STEP_OF[next(iter(pending))], requested=[])
@@ -69,14 +66,6 @@ def rated_among(warehouse: Warehouse, step: Step, requested: Iterable[int]) -> s
     return wanted & held
 
 
-def store(warehouse: Warehouse, table: str, rows: pl.DataFrame, seasons: list[int]) -> None:
-    """Replace these seasons, and leave pending all that reads them. The caller holds the transaction."""
-    if seasons:
-        warehouse.replace(table, rows, seasons)
-        changed = contents.record(warehouse.connection, table, seasons, is_fetched=not graph.STEP_OF[table].compute)
-        graph.mark_readers_pending(warehouse, table, seasons, changed)
-
-
 def verify(warehouse: Warehouse, step: Step, seasons: list[int]) -> list[Verdict]:
     """Raises for the first blocking check that fails."""
     verdicts = [Verdict(table, check, check.find(warehouse, seasons)) for table, check in graph.checks_of(step)]
@@ -94,7 +83,7 @@ def _compute_and_store(warehouse: Warehouse, step: Step, seasons: list[int]) -> 
     computed = [step.compute(**_given(step, inputs, season)) for season in seasons]
     parts = [rows if isinstance(rows, tuple) else (rows,) for rows in computed]
     for number, table in enumerate(step.tables):
-        store(warehouse, table, stack(part[number] for part in parts), seasons)
+        warehouse.store(table, stack(part[number] for part in parts), seasons, is_fetched=False)
 
 
 def _read(warehouse: Warehouse, table: str, seasons: set[int]) -> dict[int, Any]:

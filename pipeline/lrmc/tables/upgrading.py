@@ -25,6 +25,7 @@ def open_warehouse(db: Path, run_wait_seconds: float = 0, writer_wait_seconds: f
         if not read_info(warehouse.connection).is_current:
             with explaining_disk_errors(db):
                 _upgrade(warehouse)
+        warehouse.readers = {step.name: step.inputs for step in graph.COMPUTED}
         yield warehouse
 
 

@@ -8,7 +8,7 @@ import duckdb
 from lrmc.declarations import declarations, schema_version
 from lrmc.model.version import MODEL_VERSION
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 # Format 1 does not list which objects are ours.
 _FORMAT_1 = {

@@ -24,6 +24,11 @@ def stack(parts: Iterable[pl.DataFrame]) -> pl.DataFrame:
     return pl.concat([part for part in parts if part.height] or [pl.DataFrame()])
 
 
+def is_same(rows: pl.DataFrame, others: pl.DataFrame) -> bool:
+    """In any order."""
+    return rows.height == others.height and rows.hash_rows().sort().equals(others.hash_rows().sort())
+
+
 def stored_seasons(connection: duckdb.DuckDBPyConnection, seasons: Iterable[int]) -> dict[int, Season]:
     return split_seasons(read_seasons(connection, "all_games", seasons).sort("season", maintain_order=True))
 

@@ -27,6 +27,9 @@ def health(connection: duckdb.DuckDBPyConnection, db: Path) -> Health:
     info, now, failure = read_info(connection), utc_now(), last_failure(db)
     has_failed = bool(failure and failure.moment >= (info.published_at or datetime.min))
     alarms = [f"The last run failed: {failure.cause}"] if failure and has_failed else []
+    alarms += [
+        row["problem"] for row in query(connection, "SELECT DISTINCT problem FROM fetches WHERE is_alarm ORDER BY 1")
+    ]
     if info.is_simulated:
         return Health(failure, has_failed, 0, alarms)
 

@@ -3,7 +3,7 @@
 import shutil
 import stat
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +13,7 @@ import polars as pl
 from filelock import FileLock, Timeout
 
 from lrmc.errors import LrmcError, TransientError
-from lrmc.warehouse import frames
+from lrmc.warehouse import contents, frames
 from lrmc.warehouse.files import copy_access, copy_to, explaining_disk_errors, holding, wal_of
 from lrmc.warehouse.formats import FORMAT_VERSION, Info, read_info, stamp
 from lrmc.warehouse.reading import DUCKDB_CONFIG, RUN_LOCK, HeldError, among, work_folder
@@ -40,6 +40,7 @@ class Warehouse:
         # DuckDB writes a file's stem into an analyst's indexes, and version 1.1 needs it to match.
         self.path = path or self.folder / f"{db.stem}.duckdb"
         self.is_copy_of_published = False
+        self.readers: Mapping[str, Mapping[str, int]] = {}  # each step, with the tables that it reads and how far back
         self._scratch = self.folder / "scratch"
 
     @property
@@ -69,6 +70,31 @@ class Warehouse:
                 self.connection.rollback()
                 raise
             self.connection.commit()
+
+    def store(self, table: str, rows: pl.DataFrame, seasons: list[int], is_fetched: bool = True) -> None:
+        """Replace these seasons, and leave pending all that reads them. The caller holds the transaction."""
+        if seasons:
+            self.replace(table, rows, seasons)
+            self.mark_readers_pending(table, seasons, contents.record(self.connection, table, seasons, is_fetched))
+
+    def mark_readers_pending(self, table: str, written: Iterable[int], changed: Iterable[int] = ()) -> None:
+        """The readers redo each season written, as Dagster expects, and the later ones that read a changed season."""
+        work = (
+            (step, {*written, *(season + ahead for season in changed for ahead in range(inputs[table] + 1))})
+            for step, inputs in self.readers.items()
+            if table in inputs
+        )
+        contents.mark_pending(self.connection, work)
+
+    def forget(self, seasons: set[int]) -> None:
+        """Delete all that is stored of these seasons, but for what was published."""
+        for table in {*contents.read_contents(self.connection), "lrmc_contents"} - {"corrections"} if seasons else ():
+            self.replace(table, pl.DataFrame(), seasons)
+            self.mark_readers_pending(table, written=[], changed=seasons)
+
+    def edited_seasons(self, table: str) -> set[int]:
+        """The seasons of a fetched table that someone has edited, which only a fetch can put right."""
+        return {season for season, entry in contents.read_contents(self.connection)[table].items() if entry.is_pending}
 
     def replace(self, table: str, rows: pl.DataFrame, seasons: Iterable[int]) -> None:
         self.connection.execute(f"DELETE FROM {table} WHERE {among(seasons)}")

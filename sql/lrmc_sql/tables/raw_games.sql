@@ -1,4 +1,4 @@
--- Each game as the source gave it, with what a later reply left out kept from an earlier one.
+-- Each game as the source gave it, with what `kept_rows` lists kept from an earlier reply.
 CREATE TABLE raw_games (
     game_id BIGINT,
     season INTEGER,

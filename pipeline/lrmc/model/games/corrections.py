@@ -1,4 +1,6 @@
-"""A user's scores and sites in place of the source's."""
+"""Putting a source's games right: a user's scores and sites, and results that cannot be true."""
+
+from datetime import datetime
 
 import polars as pl
 
@@ -22,3 +24,11 @@ def correct_games(raw: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame:
         )
         .select(raw.columns)
     )
+
+
+def without_early_results(games: pl.DataFrame, moment: datetime) -> pl.DataFrame:
+    """A game that has not kicked off has no result, unless by forfeit, which may be written 1-0 or 2-0."""
+    is_played = pl.col("completed") & (pl.col("home_points") + pl.col("away_points") > 2) & ~pl.col("is_forfeit")
+    is_early = (is_played & (pl.col("kickoff") > moment)).fill_null(False)
+    points = pl.when(~is_early).then(pl.col("home_points", "away_points"))
+    return games.with_columns(points, pl.col("completed") & ~is_early)

@@ -9,6 +9,7 @@ import cfbd
 import polars as pl
 from cfbd.rest import ApiException
 
+from lrmc.clock import FIRST_SEASON
 from lrmc.errors import LrmcError
 from lrmc.sources.feeds import network
 from lrmc.sources.feeds.feed import Feed, Week
@@ -29,6 +30,7 @@ class CfbdSource:
     name = "cfbd"
     is_local = False
     charges_by_week = True
+    first_season = FIRST_SEASON
 
     def __init__(self, api_key: str, url: str | None) -> None:
         if not api_key:
@@ -46,11 +48,14 @@ class CfbdSource:
         self._client = cfbd.ApiClient(configuration)
         self._client.rest_client.pool_manager = network.new_pool(configuration.host)
 
+    def has(self, season: int, feed: Feed | None = None) -> bool:
+        return season >= (feed.first_season if feed else self.first_season)
+
     def games(self, season: int) -> pl.DataFrame:
         return network.feed_games(json_table(*self._get("/games", season, seasonType="both")), season)
 
     def feed(self, feed: Feed, season: int, weeks: Sequence[Week] = ()) -> pl.DataFrame:
-        if season < feed.first_season:
+        if not self.has(season, feed):
             return feed.empty()
         queries = [{"seasonType": kind, "week": str(week)} for kind, week in weeks] if feed.is_by_week else [feed.query]
         replies = [feed.parse(*self._get(feed.route, season, **query), season) for query in queries]

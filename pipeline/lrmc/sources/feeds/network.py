@@ -15,7 +15,7 @@ import urllib3
 from lrmc.errors import LrmcError, QuotaError, TransientError
 from lrmc.sources.files.mapping import REQUIRED, raw_games
 from lrmc.sources.files.table import Table, check_bytes
-from lrmc.sources.schemas import refuse_other_seasons
+from lrmc.sources.schemas import RAW_GAMES, refuse_other_seasons
 
 # The waits between five attempts double from this: 1 + 2 + 4 + 8 = 15 seconds.
 BACKOFF_SECONDS = 1.0
@@ -91,10 +91,18 @@ def fetch(name: str, send: Callable[[], Reply], *, secret: str = "", may_be_abse
         # Raised out here so that it keeps no link to an exception that might quote the secret.
         raise failure
 
-    return retrying()(attempt)
+    return _retrying()(attempt)
 
 
-def retrying() -> tenacity.Retrying:
+def until_there(ask: Callable[[], pl.DataFrame]) -> pl.DataFrame:
+    """Ask again while the reply is empty: the keyless files' producer deletes each file before it uploads the next."""
+    patient = _retrying().copy(
+        retry=tenacity.retry_if_result(pl.DataFrame.is_empty), retry_error_callback=lambda _: RAW_GAMES.to_frame()
+    )
+    return patient(ask)
+
+
+def _retrying() -> tenacity.Retrying:
     return tenacity.Retrying(
         retry=tenacity.retry_if_exception_type(TransientError),
         wait=tenacity.wait_exponential(multiplier=BACKOFF_SECONDS),
@@ -132,7 +140,7 @@ def _reason(body: bytes) -> str:
 
 
 def feed_games(table: Table, season: int) -> pl.DataFrame:
-    """A reply's games. Doubt is failure."""
+    """A reply's games. One that lacks a needed field, or any FBS side, is an error."""
     layout = table.layout()
     if table.height and (missing := [field for field in _FEED_FIELDS if not layout.has(field)]):
         raise LrmcError(f"{table.name} lacks the fields {', '.join(missing)}.")

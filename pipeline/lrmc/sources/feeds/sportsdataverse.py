@@ -6,6 +6,7 @@ from urllib.parse import urljoin
 import polars as pl
 import urllib3
 
+from lrmc.clock import running_season
 from lrmc.errors import LrmcError
 from lrmc.sources.feeds import network
 from lrmc.sources.feeds.feed import Feed, Week
@@ -18,23 +19,29 @@ SPORTSDATAVERSE_URL = "https://github.com/sportsdataverse/sportsdataverse-data/r
 class SportsdataverseSource:
     name = "sportsdataverse"
     is_local = charges_by_week = False
+    first_season = 2001
 
     def __init__(self, url: str | None) -> None:
         self._url = network.checked_url(url or SPORTSDATAVERSE_URL)
         self._pool = network.new_pool(self._url)
+
+    def has(self, season: int, feed: Feed | None = None) -> bool:
+        if feed:
+            return feed.keyless is not None and season >= feed.keyless.first_season
+        return season >= self.first_season
 
     def games(self, season: int) -> pl.DataFrame:
         name, body = self._get(f"{self._url}/cfb_schedules_{season}.parquet")
         return RAW_GAMES.to_frame() if body is None else network.feed_games(polars_table(name, body), season)
 
     def feed(self, feed: Feed, season: int, weeks: Sequence[Week] = ()) -> pl.DataFrame:
-        if not feed.keyless or season < feed.keyless.first_season:
+        if not (feed.keyless and self.has(season, feed)):
             return feed.empty()
         # Each data set's folder is beside that of the schedules.
         name, file = self._get(urljoin(self._url, f"{feed.keyless.path}_{season}.parquet"))
-        if file is None:
-            raise LrmcError(f"{name} is HTTP 404: the file is not there yet, or is being replaced.")
-        return feed.from_file(name, file, season)
+        if file is None and feed.keyless.may_be_last_seasons and season == running_season():
+            return self.feed(feed, season - 1).with_columns(season=pl.lit(season, pl.Int32))
+        return feed.empty() if file is None else feed.from_file(name, file, season)
 
     def _get(self, url: str) -> tuple[str, pl.DataFrame | None]:
         """The reply's name for messages, and the file unless it is absent."""

@@ -6,6 +6,7 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,25 +67,30 @@ class LocalSource:
         if not os.path.exists(self._path):  # noqa: PTH110 - Path's own raises for an unreadable folder.
             raise LrmcError(f"The source {path} is not cfbd, sportsdataverse, or a file or folder that exists.")
         self.name = str(self._path.absolute())
-        self._held: tuple[object, _Holdings] | None = None
+
+    def has(self, season: int, feed: Feed | None = None) -> bool:
+        return self._saved_reply(feed, season).exists() if feed else season in self._holdings.seasons
 
     def games(self, season: int) -> pl.DataFrame:
-        files = _game_files(self._path)
-        # A backfill asks season by season, so the files are read once for as long as they stay the same.
-        version = [(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files]
-        if self._held is None or self._held[0] != version:
-            self._held = version, _Holdings.of_files(self.name, files, self._named)
-        held = self._held[1]
+        return self._holdings.games({season}, raw_games)
+
+    def feed(self, feed: Feed, season: int, weeks: Sequence[Week] = ()) -> pl.DataFrame:
+        path = self._saved_reply(feed, season)
+        return feed.parse(str(path), read_bytes(path), season) if path.exists() else feed.empty()
+
+    def _saved_reply(self, feed: Feed, season: int) -> Path:
+        return self._path / f"{feed.saved_as}_{season}.json"
+
+    @cached_property
+    def _holdings(self) -> "_Holdings":
+        """A run opens its source afresh, and reads the files once."""
+        held = _Holdings.of_files(self.name, _game_files(self._path), self._named)
         if UNKNOWN_SEASON in held.seasons:
             raise LrmcError(
                 f"{self.name} has games of no known season. "
                 "Add a season or date column, or put the year in the file's name."
             )
-        return held.games({season}, raw_games)
-
-    def feed(self, feed: Feed, season: int, weeks: Sequence[Week] = ()) -> pl.DataFrame:
-        path = self._path / f"{feed.saved_as}_{season}.json"
-        return feed.parse(str(path), read_bytes(path), season) if path.exists() else feed.empty()
+        return held
 
 
 class _Holdings:

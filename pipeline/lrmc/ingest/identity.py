@@ -1,4 +1,4 @@
-"""Refusing games whose team ids mean other teams than the stored ones."""
+"""Refusing games of other teams than the stored ones."""
 
 import re
 from collections import defaultdict
@@ -8,6 +8,17 @@ import polars as pl
 
 from lrmc.errors import LrmcError
 from lrmc.model.games.cleaning import IS_PLACEHOLDER, SIDES
+from lrmc.sources import Source
+from lrmc.sources.simulated import SimulatedLeague
+from lrmc.warehouse.formats import read_info
+from lrmc.warehouse.working import Warehouse
+
+
+def refuse_mixing_simulated(warehouse: Warehouse, source: Source) -> None:
+    is_simulated = read_info(warehouse.connection).is_simulated
+    if warehouse.seasons_where("true") and is_simulated != isinstance(source, SimulatedLeague):
+        held, given = ("simulated", "real") if is_simulated else ("real", "simulated")
+        raise LrmcError(f"{warehouse.db} holds {held} games, so it refuses {given} ones. Give another --db.")
 
 
 def refuse_other_ids(stored: pl.DataFrame, fetched: Mapping[int, pl.DataFrame]) -> None:

@@ -6,7 +6,6 @@ from pathlib import Path
 from lrmc.declarations import read_sql
 from lrmc.errors import LrmcError
 from lrmc.sources.files.corrections import read_corrections
-from lrmc.tables import graph
 from lrmc.warehouse import contents
 from lrmc.warehouse.working import Warehouse
 
@@ -22,7 +21,7 @@ def store_corrections(warehouse: Warehouse, file: Path | None) -> set[int]:
         )
         warehouse.insert("corrections", read_corrections(file))
         connection.execute(read_sql("keep_corrected_teams"))
-    elif graph.edited_seasons(warehouse, "corrections"):
+    elif warehouse.edited_seasons("corrections"):
         raise LrmcError(f"The table corrections was edited in {warehouse.db}. Give --corrections with the right file.")
     connection.execute(read_sql("match_corrections"))
     for (game_id,) in connection.sql("SELECT game_id FROM corrections WHERE season IS NULL").fetchall():

@@ -1,0 +1,182 @@
+"""Loading `raw_games`, which a rating cannot do without."""
+
+import json
+import logging
+from datetime import datetime
+
+import polars as pl
+
+from lrmc.clock import FIRST_SEASON, season_closes, utc_now
+from lrmc.errors import LrmcError, QuotaError, TransientError, summarise
+from lrmc.ingest.corrections import store_corrections
+from lrmc.ingest.identity import refuse_mixing_simulated, refuse_other_ids
+from lrmc.ingest.loading import Loading, remedy
+from lrmc.ingest.merging import gaps_in_games
+from lrmc.ingest.plan import GAMES, Request
+from lrmc.model.games.cleaning import Cleaned, clean_games
+from lrmc.model.games.corrections import correct_games, without_early_results
+from lrmc.model.games.league import with_window
+from lrmc.model.games.timeline import Stage
+from lrmc.model.version import MODEL_VERSION
+from lrmc.sources import Source
+from lrmc.sources.feeds.optional import FEEDS
+from lrmc.sources.files.folders import LocalSource
+from lrmc.sources.simulated import SimulatedLeague
+from lrmc.warehouse.fetches import Part
+from lrmc.warehouse.frames import is_same, stack
+from lrmc.warehouse.working import Warehouse
+from lrmc.wording import spans
+
+log = logging.getLogger(__name__)
+
+_SCHEDULE_DUE = (8, 20)  # the keyless files of a new season start on 15 August
+
+
+class _SparedError(LrmcError):
+    """A season that the run can do without for now. It is asked for again, and is an alarm if that fails too."""
+
+
+def load_games(warehouse: Warehouse, source: Source, request: Request) -> tuple[set[int], QuotaError | None]:
+    """Fetch what is due, and rate the request's seasons from now on. The caller holds the transaction.
+
+    Returns the seasons stored or corrected. A spent quota is returned too, to be raised once those are committed.
+    """
+    refuse_mixing_simulated(warehouse, source)
+    requested, edited = set(request.seasons), warehouse.edited_seasons(GAMES)
+    rated = warehouse.seasons_where("is_rated")
+    loading = Loading(warehouse, source, request, rated | requested | edited, feed=None)
+    held = loading.held.sources
+    # What the source lacks is asked for all the same where it is needed, which fails, or removes it.
+    insisted = edited | (requested if request.reload or request.allow_shrink else requested - held.keys())
+    loading.due[:0] = [Part(GAMES, season) for season in sorted(insisted) if not source.has(season)]
+    stored = warehouse.read(GAMES, held.keys() - edited).drop("source")
+    replies: dict[int, pl.DataFrame] = {}
+
+    def load(part: Part) -> None:
+        is_in_a_gap = part.season not in held and part.season > min({*held, *replies}, default=part.season)
+        is_vital = part.season in requested | edited or is_in_a_gap
+        if (rows := _games_to_store(loading, part, stored.filter(season=part.season), is_vital)) is not None:
+            replies[part.season] = rows
+
+    quota = None
+    for part, error in loading.failures(load):
+        if not isinstance(error, _SparedError) and (part.season in requested | edited or part.season not in held):
+            if not isinstance(error, QuotaError):
+                raise error
+            quota = quota or error
+    refuse_other_ids(stored.filter(~pl.col("season").is_in(list(replies) if request.allow_shrink else [])), replies)
+
+    written = {
+        season: rows
+        for season, rows in replies.items()
+        if season in requested
+        or season not in loading.held.finished
+        or held[season] != source.name
+        or not is_same(rows, stored.filter(season=season))
+    }
+    present = sorted(season for season, rows in written.items() if rows.height)
+    warehouse.store(
+        GAMES, stack(written[season].with_columns(source=pl.lit(source.name)) for season in present), present
+    )
+    _unsettle_feeds(loading, stored.filter(pl.col("season").is_in(present)), warehouse.read(GAMES, present))
+    if removed := (written.keys() & held.keys()) - set(present):
+        log.warning("Removed %s, which the source no longer has.", spans(sorted(removed)))
+        warehouse.forget(removed)
+    loading.save()
+
+    loaded = (held.keys() | present) - removed
+    rated = (rated if quota else rated | requested) & loaded
+    if not (rated or quota):
+        raise LrmcError(f"There is nothing to rate yet. Rate last season with --season {min(requested) - 1}.")
+    if gaps := sorted(season for season in with_window(requested & rated) - loaded if season > min(loaded)):
+        log.warning("The source has no games of %s, so later seasons are rated without them.", spans(gaps))
+    _record_seasons(warehouse, source, present, absent=with_window(rated | requested) - loaded, rated=rated)
+    corrected = store_corrections(warehouse, request.corrections)
+    warehouse.mark_readers_pending(GAMES, (requested & rated) | corrected)
+    _note_finished(warehouse, present)
+    return {*present, *corrected}, quota
+
+
+def _games_to_store(loading: Loading, part: Part, stored: pl.DataFrame, is_vital: bool) -> pl.DataFrame | None:
+    """None for a season that has no schedule yet."""
+    source, season, last = loading.source, part.season, loading.last(part)
+    is_held, may_pass = season in loading.held.sources, source.has(season) and not source.is_local
+    failure = _SparedError if not is_vital else TransientError if may_pass else LrmcError
+    # The option removes a season of the run, or accepts a gap before it.
+    may_be_empty = loading.takes_as_it_is(part) and is_held == (season in loading.request.seasons)
+    reply = source.games(season) if source.has(season) else stored.clear()
+    if reply.is_empty() and not is_held and loading.now < datetime(season, *_SCHEDULE_DUE):
+        log.warning("The source %s has no schedule yet for %s.", source.name, season)
+        return None
+    if reply.is_empty() and failure is TransientError and not may_be_empty:
+        from lrmc.sources.feeds.network import until_there  # slow to import, and files need none of it
+
+        reply = until_there(lambda: source.games(season))
+    if reply.is_empty() and not may_be_empty:
+        advice = "Run again later." if may_pass else remedy(season) if is_held else ""
+        raise failure(f"The source {source.name} has no games of {season}; nothing was changed. {advice}".strip())
+
+    # A user's own file may list a game that was played early under its first date.
+    reply = reply if source.is_local else without_early_results(reply, loading.now)
+    stored = without_early_results(stored, last.answered_at or loading.now)
+    gaps = gaps_in_games(stored, reply, is_same_source=last.source == source.name)
+    if gaps.refusal and not loading.takes_as_it_is(part):
+        raise failure(f"The source {gaps.refusal} of {season}; nothing was changed. {remedy(season)}")
+    return loading.take(part, stored, gaps)
+
+
+def _unsettle_feeds(loading: Loading, before: pl.DataFrame, after: pl.DataFrame) -> None:
+    """A feed's rows hold only for a game as it was listed. Where the games have changed, it is asked again."""
+    listing = ["game_id", "home_team_id", "away_team_id", "season", "season_type", "week"]
+    changed = pl.concat(games.select(*listing, "completed").unique() for games in (before, after)).unique(keep="none")
+    weeks = {week for row in changed.select(listing[3:]).rows() for week in (row, (row[0], None, None))}
+    moved = before.join(after, on=listing, how="anti", nulls_equal=True)
+    for table in (feed.table for feed in FEEDS if "game_id" in feed.key):
+        loading.mark_due(Part(table, *week) for week in weeks)
+        if seasons := sorted(set(moved["season"]) - loading.warehouse.edited_seasons(table)):
+            rows = loading.warehouse.read(table, seasons).join(moved, on="game_id", how="anti", maintain_order="left")
+            loading.warehouse.store(table, rows, seasons)
+
+
+def _record_seasons(
+    warehouse: Warehouse, source: Source, present: list[int], absent: set[int], rated: set[int]
+) -> None:
+    rows = [
+        (season, source.name, utc_now(), season in absent, False)
+        for season in [*present, *absent]
+        if season >= FIRST_SEASON
+    ]
+    columns = ["season", "source", "loaded_at", "is_absent", "is_finished"]
+    replaced = {*present, *absent} | warehouse.seasons_where("is_absent")
+    warehouse.replace("seasons", pl.DataFrame(rows, schema=columns, orient="row"), replaced)
+    warehouse.connection.execute(
+        "UPDATE seasons SET is_rated = season IN $rated, model_version = if(season IN $rated, $version, NULL)",
+        {"rated": sorted(rated), "version": MODEL_VERSION},
+    )
+    warehouse.connection.execute(
+        "UPDATE warehouse_info SET is_simulated = ?, source = ?, source_columns = ?",
+        [
+            isinstance(source, SimulatedLeague),
+            source.name,
+            json.dumps(source.columns) if isinstance(source, LocalSource) else None,
+        ],
+    )
+
+
+def cleaned_seasons(warehouse: Warehouse, seasons: list[int]) -> Cleaned:
+    """What `games` will make of the rows just fetched."""
+    return clean_games(correct_games(*(warehouse.read(name, seasons) for name in (GAMES, "corrections"))), utc_now())
+
+
+def _note_finished(warehouse: Warehouse, seasons: list[int]) -> None:
+    """And say which games do not count."""
+    cleaned = cleaned_seasons(warehouse, seasons)
+    if remarks := cleaned.remarks():
+        log.warning("%s", summarise(remarks))
+    stages = dict(cleaned.games.select("season", "season_stage").unique().rows()) if cleaned.games.height else {}
+    for season in (season for season, stage in stages.items() if stage == Stage.PRESEASON):
+        log.warning("No game of %s has been played yet: its ratings are the preseason's.", season)
+    # A file with no postseason may yet get one.
+    with_bowls = set(cleaned.games.filter(season_type="postseason")["season"])
+    finished = [season for season in with_bowls if stages[season] == Stage.OVER and utc_now() >= season_closes(season)]
+    warehouse.connection.execute("UPDATE seasons SET is_finished = true WHERE season IN ?", [finished])

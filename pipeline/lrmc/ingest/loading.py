@@ -1,0 +1,88 @@
+"""One table's turn in a run: asking for each part that is due, and recording what became of it."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+import polars as pl
+
+from lrmc.clock import running_season, utc_now
+from lrmc.errors import LrmcError, summarise
+from lrmc.ingest.merging import Gaps
+from lrmc.ingest.plan import A_DAY, GAMES, Request, due_parts, needed_parts, second_looks
+from lrmc.model.games.league import with_window
+from lrmc.sources import Source, ask_each
+from lrmc.sources.feeds.feed import Feed
+from lrmc.warehouse.fetches import Fetch, Part, read_holdings, write_fetches
+from lrmc.warehouse.frames import is_same
+from lrmc.warehouse.working import Warehouse
+
+log = logging.getLogger(__name__)
+
+
+class Loading:
+    """Of a feed, or with none of the games, which come first."""
+
+    def __init__(self, warehouse: Warehouse, source: Source, request: Request, rated: set[int], feed: Feed | None):
+        self.warehouse, self.source, self.request, self.now = warehouse, source, request, utc_now()
+        self.noun, self.is_input = (feed.noun, feed.is_input) if feed else ("games", True)
+        self.held = read_holdings(warehouse, self.now)
+        self.needed = needed_parts(rated, self.held, source)
+        due = due_parts(self.needed, self.held, source, request, self.now)
+        if not feed:
+            due += [] if request.allow_shrink else second_looks(self.needed, due, self.held, source, self.now)
+            self.mark_due(due)  # which tells the feeds of a reload or a second look
+        self.due = [part for part in due if part.table_name == (feed.table if feed else GAMES)]
+
+    def last(self, part: Part) -> Fetch:
+        return self.held.fetches.get(part, Fetch())
+
+    def mark_due(self, parts: Iterable[Part]) -> None:
+        for part in self.held.fetches.keys() & parts:
+            self.held.fetches[part] = replace(self.last(part), is_due=True)
+
+    def takes_as_it_is(self, part: Part) -> bool:
+        return self.request.allow_shrink and part.season in with_window(self.request.seasons)
+
+    def failures(self, load: Callable[[Part], None]) -> Iterator[tuple[Part, LrmcError]]:
+        """Load each part that is due."""
+        for part, error in ask_each(self.due, load):
+            if isinstance(error, LrmcError):
+                last, problem = self.last(part), f"The {self.noun} of {part.season} were not loaded. {error}"
+                is_alarm = self.is_input and bool(last.problem)
+                self.held.fetches[part] = replace(last, is_due=True, problem=problem, is_alarm=is_alarm)
+                yield part, error
+
+    def take(self, part: Part, stored: pl.DataFrame, gaps: Gaps, is_owed: bool = False) -> pl.DataFrame:
+        """Record a reply, and return the rows to store. To be left with none is a problem if some are owed."""
+        last, as_it_is = self.last(part), self.takes_as_it_is(part)
+        rows, kept = (gaps.reply, {}) if as_it_is else gaps.merged(last.kept, self.now)
+        for heading, items in ("Dropped, as", set(gaps.rows["item"]) - kept.keys()), ("Kept, though", kept):
+            if items:
+                log.warning("%s the source lacks it:\n%s", heading, summarise(sorted(items)))
+
+        problem = None
+        if not as_it_is and (gaps.is_broken or (is_owed and rows.is_empty())):
+            lacked = "many of the stored" if kept else "the"
+            problem = f"The source lacks {lacked} {self.noun} of {part.season}. {remedy(part.season)}"
+        is_second = (
+            last.is_confirmed or self.needed.get(part, self.now) <= (last.answered_at or self.now) <= self.now - A_DAY
+        )
+        is_confirmed = is_second and last.source == self.source.name and not (kept or problem) and is_same(rows, stored)
+        if rows.is_empty():  # which the source may yet fill, while the season lasts
+            is_confirmed = part.season < running_season(self.now) and (is_confirmed or as_it_is)
+        # What is still empty at a second try waits for spare calls.
+        is_due, is_alarm = kept or (problem and not last.problem), problem and last.problem and (kept or self.is_input)
+        self.held.fetches[part] = Fetch(
+            self.source.name, self.now, bool(is_due), is_confirmed, problem, bool(is_alarm), kept
+        )
+        return rows
+
+    def save(self) -> None:
+        left_alone = {season for season in self.held.sources if Part(GAMES, season) not in self.needed}
+        parts = [part for part in self.held.fetches if part in self.needed or part.season in left_alone]
+        write_fetches(self.warehouse, {part: self.last(part) for part in parts})
+
+
+def remedy(season: int) -> str:
+    return f"Run again later or, if the source is right, `lrmc refresh --season {season} --allow-shrink`."

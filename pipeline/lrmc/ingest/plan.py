@@ -1,0 +1,69 @@
+"""Which parts to ask for. That follows from what is rated and what is held, not from a run's range."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from lrmc.clock import running_season, season_closes
+from lrmc.model.games.league import with_window
+from lrmc.sources import Source
+from lrmc.sources.feeds.optional import FEEDS
+from lrmc.warehouse.fetches import Fetch, Holdings, Part
+
+GAMES = "raw_games"
+A_DAY = timedelta(hours=20)  # so that one morning's run is a day after the last one's
+CALLS_A_REFRESH = 10
+_WEEK_CLOSES = timedelta(days=7)  # after its last kickoff: statistics come in late, and are corrected
+
+
+@dataclass(frozen=True)
+class Request:
+    seasons: list[int]
+    reload: bool = False
+    allow_shrink: bool = False
+    corrections: Path | None = None
+
+
+def needed_parts(rated: set[int], held: Holdings, source: Source) -> dict[Part, datetime]:
+    """Each part, with the time at which it closes: from then on, the source should not change it."""
+
+    def closes(season: int) -> datetime:
+        return season_closes(season) if season in held.finished else datetime.max
+
+    parts = {Part(GAMES, season): closes(season) for season in sorted(with_window(rated)) if source.has(season)}
+    for feed in FEEDS:
+        # A season's feeds come from the source of its games. One that this source lacks is left as it is.
+        for season in sorted(each for each in with_window(rated, feed.reach) if held.sources.get(each) == source.name):
+            if source.has(season, feed) and feed.is_by_week and source.charges_by_week:
+                parts |= {Part(feed.table, season, *week): last + _WEEK_CLOSES for week, last in held.weeks[season]}
+            elif source.has(season, feed) or Part(feed.table, season) in held.with_rows:
+                parts[Part(feed.table, season)] = closes(season)
+    return parts
+
+
+def due_parts(
+    needed: dict[Part, datetime], held: Holdings, source: Source, request: Request, now: datetime
+) -> list[Part]:
+    """Those to ask for, the run's own seasons first in case the quota runs out."""
+
+    def is_due(part: Part) -> bool:
+        last = held.fetches.get(part, Fetch())
+        is_open = not last.is_confirmed and (last.answered_at or datetime.min) < needed[part]
+        # Files cost nothing to read again, but the running season's weeks would cost each refresh 17 calls.
+        is_past = part.season in held.finished and part.season < running_season(now)
+        is_reloaded = (
+            (request.reload or source.is_local) and part.season in request.seasons and (is_past or not part.week)
+        )
+        return last.is_due or last.source != source.name or is_open or is_reloaded
+
+    return sorted(filter(is_due, needed), key=lambda part: part.season not in request.seasons)
+
+
+def second_looks(needed: Iterable[Part], due: list[Part], held: Holdings, source: Source, now: datetime) -> list[Part]:
+    """The closed parts that were empty, or rest on one reply, which may have been bad. The API has only spare calls."""
+    unsure = {part: held.fetches[part] for part in needed if part not in due and not held.fetches[part].is_confirmed}
+    waited = {part: now - (last.answered_at or now) for part, last in unsure.items()}
+    ready = [part for part, last in unsure.items() if due and (last.problem or waited[part] >= A_DAY)]
+    ready.sort(key=lambda part: (part.table_name != GAMES, -waited[part]))
+    return ready[: max(CALLS_A_REFRESH - len(due), 0)] if source.charges_by_week else ready
