@@ -12,7 +12,8 @@ from lrmc.declarations import names_of, read_sql, schema_version
 from lrmc.errors import TransientError
 from lrmc.warehouse.files import copy_access, copy_to, explaining_disk_errors, holding, waiting_for_writer
 from lrmc.warehouse.formats import read_info
-from lrmc.warehouse.reading import DUCKDB_CONFIG, HeldError
+from lrmc.warehouse.indexes import Index, create_indexes
+from lrmc.warehouse.reading import DUCKDB_CONFIG, SEAL, HeldError
 from lrmc.warehouse.rebuilding import rebuild
 from lrmc.warehouse.working import Warehouse
 
@@ -23,8 +24,8 @@ _MOST_GROWTH = 1.5
 def publish(warehouse: Warehouse) -> None:
     """Usually the new file is a copy of the working file, which began as a copy of the old one.
 
-    If anyone has changed the old file since, the new one starts as its bytes instead and gets our tables
-    afresh. Either way, whatever an analyst made there stays exactly as it was.
+    If anyone has changed the old file since, or it has indexes on our tables, the new one starts as its bytes
+    instead and gets our tables afresh. Either way, whatever an analyst made there stays exactly as it was.
     """
     db, based_on = warehouse.db, read_info(warehouse.connection).publish_id
     with explaining_disk_errors(db):
@@ -41,10 +42,11 @@ def publish(warehouse: Warehouse) -> None:
                     copy_to(published[1], new)
                 else:
                     shutil.copyfile(warehouse.path, new)
+                indexes = []
                 if not is_current:
-                    rebuild(new, warehouse.path, names_of("table"))
+                    indexes = rebuild(new, warehouse.path, names_of("table"))
                     compact_size = 0
-                _record_publication(new)
+                _record_publication(new, indexes)
                 if published:
                     copy_access(db, new)
                 with new.open("rb") as content:
@@ -70,7 +72,7 @@ def unpublished_seasons(warehouse: Warehouse) -> set[int]:
 
 
 def _seal_path(warehouse: Warehouse) -> Path:
-    return warehouse.folder / "published.seal"
+    return warehouse.folder / SEAL
 
 
 def _fingerprint(path: Path) -> str:
@@ -87,7 +89,7 @@ def _size_if_untouched(warehouse: Warehouse) -> int:
     return 0
 
 
-def _record_publication(path: Path) -> None:
+def _record_publication(path: Path, indexes: list[Index]) -> None:
     with duckdb.connect(path, config=DUCKDB_CONFIG) as connection:
         connection.begin()
         connection.execute(
@@ -96,6 +98,7 @@ def _record_publication(path: Path) -> None:
         )
         connection.execute(read_sql("append_publication"))
         connection.commit()
+        create_indexes(connection, indexes)
         # Closing would checkpoint too, but silently: a full disk would go unnoticed.
         connection.execute("CHECKPOINT")
 

@@ -14,6 +14,7 @@ Rows: TypeAlias = list[dict[str, Any]]
 
 DEFAULT_DB = Path("lrmc.duckdb")
 RUN_LOCK = "run.lock"  # in the work folder
+SEAL = "published.seal"  # there too: it vouches that the working file has all that the published one has
 DUCKDB_CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     # Files of the default version do not open in DuckDB 1.1 to 1.4.

@@ -9,40 +9,38 @@ import duckdb
 from lrmc.declarations import declarations, names_of, read_sql
 from lrmc.errors import LrmcError
 from lrmc.warehouse.formats import FORMAT_VERSION, read_info, stamp
+from lrmc.warehouse.indexes import Index, indexes_on_ours
 from lrmc.warehouse.reading import DUCKDB_CONFIG
 from lrmc.warehouse.schema import create_schema, literal
 
 log = logging.getLogger(__name__)
 
 
-def rebuild(path: Path, rows_from: Path, tables: Iterable[str]) -> None:
-    """Fill `tables` from another file, of this format or an earlier one. A column that it lacks is null."""
+def rebuild(path: Path, rows_from: Path, tables: Iterable[str]) -> list[Index]:
+    """Fill `tables` from another file, of this format or an earlier one. A column that it lacks is null.
+
+    Returns the indexes that an analyst had on our tables, which are gone with the old rows.
+    """
     with duckdb.connect(path, config=DUCKDB_CONFIG) as connection:
-        indexes = _drop_ours(connection)
+        indexes = [index for index in indexes_on_ours(connection) if index.table in names_of("table")]
+        _drop_ours(connection)
         _move_namesakes_aside(connection)
         connection.execute(f"ATTACH {literal(rows_from)} AS lrmc_earlier (READ_ONLY)")
         connection.begin()
         create_schema(connection)
         _copy_rows(connection, tables)
-        for index in indexes:
-            connection.execute(index)
         stamp(connection)
         connection.commit()
         # Closing would checkpoint too, but silently: a full disk would go unnoticed.
         connection.execute("CHECKPOINT")
+    return indexes
 
 
-def _drop_ours(connection: duckdb.DuckDBPyConnection) -> list[str]:
-    """Returns the statements that made an analyst's indexes on our tables."""
+def _drop_ours(connection: duckdb.DuckDBPyConnection) -> None:
     ours = [each.split() for each in read_info(connection).objects]
-    indexes = connection.sql(
-        "SELECT sql FROM duckdb_indexes() WHERE schema_name = 'main' AND list_contains(?, table_name)",
-        params=[[name for _, name in ours if name in names_of("table")]],
-    ).fetchall()
     connection.execute(";".join(["BEGIN", *(f"DROP {kind} IF EXISTS {name}" for kind, name in ours), "COMMIT"]))
     # Frees the dropped tables' blocks for the new rows.
     connection.execute("CHECKPOINT")
-    return [sql for (sql,) in indexes]
 
 
 def _move_namesakes_aside(connection: duckdb.DuckDBPyConnection) -> None:

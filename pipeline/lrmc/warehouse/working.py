@@ -16,7 +16,8 @@ from lrmc.errors import LrmcError, TransientError
 from lrmc.warehouse import contents, frames
 from lrmc.warehouse.files import copy_access, copy_to, explaining_disk_errors, holding, wal_of
 from lrmc.warehouse.formats import FORMAT_VERSION, Info, read_info, stamp
-from lrmc.warehouse.reading import DUCKDB_CONFIG, RUN_LOCK, HeldError, among, work_folder
+from lrmc.warehouse.indexes import indexes_on_ours
+from lrmc.warehouse.reading import DUCKDB_CONFIG, RUN_LOCK, SEAL, HeldError, among, work_folder
 from lrmc.warehouse.schema import create_schema
 
 
@@ -118,6 +119,14 @@ class Warehouse:
         self._guard_like_published()
 
     def start(self) -> None:
+        """Make the working file ready for a run's writes."""
+        self._open_or_rebuild()
+        for index in indexes_on_ours(self.connection):
+            # Without the seal, the next publish starts from the published file, which still has the index.
+            (self.folder / SEAL).unlink(missing_ok=True)
+            self.connection.execute(index.drop)
+
+    def _open_or_rebuild(self) -> None:
         """Open the working file, first rebuilding it if it is missing, damaged or another file's."""
         shutil.rmtree(self._scratch, ignore_errors=True)
         self._scratch.mkdir()

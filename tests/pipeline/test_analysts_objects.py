@@ -1,0 +1,58 @@
+"""What an analyst has made in the published file never leaves a run stuck, or changes its meaning unsaid."""
+
+import duckdb
+import pytest
+
+from lrmc.errors import LrmcError
+from lrmc.tables.upgrading import open_warehouse
+from lrmc.warehouse.publishing import publish
+from support import rows
+
+INDEXES = "SELECT index_name FROM duckdb_indexes() ORDER BY ALL"
+NEXT_SEASON = "INSERT INTO ratings SELECT * REPLACE (2026 AS season, 0 AS week) FROM ratings WHERE season = 2025"
+
+
+def write(db, sql):
+    with duckdb.connect(db) as connection:
+        connection.execute(sql)
+
+
+def run(db, sql="SELECT 1"):
+    """A run that makes one change. Each of its steps opens the working file anew."""
+    with open_warehouse(db) as warehouse:
+        warehouse.connection.execute(sql)
+    with open_warehouse(db) as warehouse:
+        publish(warehouse)
+
+
+@pytest.mark.parametrize(
+    ("index", "is_published_once"),
+    [
+        ('UNIQUE INDEX "one each" ON ratings (team_id, greatest(2025 - season, 0))', False),
+        ('UNIQUE INDEX "one each" ON ratings (team_id, greatest(2025 - season, 0))', True),
+        ('UNIQUE INDEX "one each" ON published_ratings (team_id, greatest(2025 - season, 0))', True),
+        ('INDEX "one each" ON ratings (CAST(2025 - season AS UTINYINT))', True),
+    ],
+)
+def test_an_index_that_refuses_new_rows_is_named_and_dropping_it_is_enough(published, index, is_published_once):
+    db = published.db
+    write(db, f"CREATE {index}; CREATE INDEX by_team ON ratings (team)")
+    if is_published_once:
+        run(db)
+    before = db.read_bytes()
+    with pytest.raises(LrmcError, match='DROP INDEX "one each"'):
+        run(db, NEXT_SEASON)
+    assert db.read_bytes() == before
+
+    write(db, 'DROP INDEX "one each"')
+    run(db)
+    assert rows(db, "SELECT count(*) FROM published_ratings WHERE season = 2026").item() == 134
+    assert rows(db, INDEXES).rows() == [("by_team",)]
+
+
+def test_indexes_that_fit_outlast_every_publish(published):
+    write(published.db, "CREATE TABLE notes (id INTEGER); CREATE INDEX by_id ON notes (id)")
+    write(published.db, "CREATE UNIQUE INDEX by_team ON ratings (season, team_id)")
+    for change in "SELECT 1", NEXT_SEASON, "SELECT 1":
+        run(published.db, change)
+        assert rows(published.db, INDEXES).rows() == [("by_id",), ("by_team",)]
