@@ -1,5 +1,8 @@
 """What an analyst has made in the published file never leaves a run stuck, or changes its meaning unsaid."""
 
+import shutil
+from pathlib import Path
+
 import duckdb
 import pytest
 
@@ -56,3 +59,26 @@ def test_indexes_that_fit_outlast_every_publish(published):
     for change in "SELECT 1", NEXT_SEASON, "SELECT 1":
         run(published.db, change)
         assert rows(published.db, INDEXES).rows() == [("by_id",), ("by_team",)]
+
+
+@pytest.fixture
+def before_teams(tmp_path):
+    """A warehouse of a release that had no table `teams`."""
+    shutil.unpack_archive(Path(__file__).with_name("format_1.tar.xz"), tmp_path)
+    return tmp_path / "lrmc.duckdb"
+
+
+@pytest.mark.parametrize(
+    ("made", "mended"),
+    [
+        ("CREATE MACRO team_id_or_null(x) AS x", "DROP MACRO team_id_or_null"),
+        ("CREATE TABLE teams (id INTEGER); CREATE TABLE my_teams (id INTEGER)", "ALTER TABLE teams RENAME TO clubs"),
+        ("CREATE TABLE teams (id INTEGER); CREATE INDEX by_id ON teams (id)", "DROP INDEX by_id"),
+    ],
+)
+def test_an_upgrade_that_a_namesake_stopped_goes_through_once_that_is_mended(before_teams, made, mended):
+    write(before_teams, made)
+    with pytest.raises(LrmcError, match="has a name that lrmc now uses"):
+        run(before_teams)
+    write(before_teams, mended)
+    run(before_teams)

@@ -10,7 +10,7 @@ from lrmc.model.version import MODEL_VERSION
 from lrmc.tables import graph
 from lrmc.tables.running import catch_up
 from lrmc.warehouse import contents
-from lrmc.warehouse.files import explaining_disk_errors
+from lrmc.warehouse.files import copy_to, explaining_disk_errors, holding
 from lrmc.warehouse.formats import read_info
 from lrmc.warehouse.reading import among
 from lrmc.warehouse.rebuilding import rebuild
@@ -53,7 +53,13 @@ def _upgrade(warehouse: Warehouse) -> None:
     fetched = [table for table in names_of("table") if table not in graph.COMPUTED_TABLES]
     warehouse.connection.execute("CHECKPOINT")
     warehouse.close()
-    upgraded = Warehouse(warehouse.db, 0, path=Path(shutil.copyfile(warehouse.path, warehouse.scratch_file())))
+    upgraded = Warehouse(warehouse.db, 0, path=warehouse.scratch_file())
+    # An analyst mends their objects in the published file, so they are taken from there.
+    with holding(warehouse.db, warehouse.writer_wait_seconds) as published:
+        if published:
+            copy_to(published[1], upgraded.path)
+        else:
+            shutil.copyfile(warehouse.path, upgraded.path)
     rebuild(upgraded.path, warehouse.path, fetched)
     with upgraded.transaction():
         upgraded.connection.execute("DELETE FROM lrmc_contents WHERE table_name NOT IN ?", [fetched])

@@ -50,8 +50,11 @@ def _move_namesakes_aside(connection: duckdb.DuckDBPyConnection) -> None:
             continue
         try:
             connection.execute(f"ALTER {kind} {name} RENAME TO my_{name}")
-        except duckdb.Error:
-            raise LrmcError(f"Your {kind} {name} has a name that lrmc now uses. Rename it, and run again.") from None
+        except duckdb.Error as error:
+            raise LrmcError(
+                f"Your {kind} {name} has a name that lrmc now uses, and could not become my_{name} "
+                f"({str(error).splitlines()[0]}). Rename it, and run again."
+            ) from None
         log.warning("lrmc now uses the name %s, so your %s of that name is my_%s.", name, kind, name)
 
 
