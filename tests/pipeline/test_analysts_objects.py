@@ -82,3 +82,20 @@ def test_an_upgrade_that_a_namesake_stopped_goes_through_once_that_is_mended(bef
         run(before_teams)
     write(before_teams, mended)
     run(before_teams)
+
+
+def test_an_upgrade_names_what_read_a_renamed_table(before_teams, caplog):
+    write(
+        before_teams,
+        """
+        CREATE TABLE Teams AS SELECT 7 AS team_id;
+        CREATE VIEW favourites AS FROM main."Teams";
+        CREATE MACRO how_many() AS (SELECT count(*) FROM teams);
+        CREATE SCHEMA mine;
+        CREATE MACRO mine.listed() AS TABLE FROM query_table('teams');
+        CREATE VIEW mine.teams AS FROM best_teams;
+        """,
+    )
+    run(before_teams)
+    assert rows(before_teams, "FROM my_teams").item() == 7
+    assert "my_teams where they mean yours: macro how_many, macro mine.listed, view favourites." in caplog.text

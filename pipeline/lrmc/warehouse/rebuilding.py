@@ -45,6 +45,7 @@ def _drop_ours(connection: duckdb.DuckDBPyConnection) -> None:
 
 def _move_namesakes_aside(connection: duckdb.DuckDBPyConnection) -> None:
     """A new release may declare a name that an analyst has used."""
+    moved = []
     for kind, name in connection.sql(read_sql("own_objects")).fetchall():
         if name not in declarations() or (kind == "macro") != (declarations()[name].kind == "macro"):
             continue
@@ -55,7 +56,14 @@ def _move_namesakes_aside(connection: duckdb.DuckDBPyConnection) -> None:
                 f"Your {kind} {name} has a name that lrmc now uses, and could not become my_{name} "
                 f"({str(error).splitlines()[0]}). Rename it, and run again."
             ) from None
-        log.warning("lrmc now uses the name %s, so your %s of that name is my_%s.", name, kind, name)
+        moved.append((kind, name))
+    for kind, name in moved:
+        note = f"lrmc now uses the name {name}, so your {kind} of that name is my_{name}."
+        # DuckDB looks a name up at each query, so what read theirs now reads ours.
+        if readers := connection.execute(read_sql("objects_naming"), {"word": name}).fetchall():
+            listed = ", ".join(reader for (reader,) in readers)
+            note += f" These still say {name}, which is now lrmc's. Write my_{name} where they mean yours: {listed}."
+        log.warning("%s", note)
 
 
 def _copy_rows(connection: duckdb.DuckDBPyConnection, tables: Iterable[str]) -> None:
