@@ -4,6 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import duckdb
+from filelock import FileLock
 
 from lrmc.errors import LrmcError
 from lrmc.site.pages import render_pages
@@ -17,13 +18,19 @@ def build_site(connection: duckdb.DuckDBPyConnection, folder: Path, season: int 
     pages = dict(render_pages(connection, season))
     pages |= {asset.name: asset.read_text(encoding="utf-8") for asset in (files(__name__) / "static").iterdir()}
 
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / f"{_MANIFEST}.lock"):
+        _replace_pages(folder, pages)
+    return (folder / "index.html").resolve()
+
+
+def _replace_pages(folder: Path, pages: dict[str, str]) -> None:
     manifest = folder / _MANIFEST
     earlier = set(manifest.read_text(encoding="utf-8").splitlines()) if manifest.exists() else set()
     present = {path.name for path in folder.glob("*")}
     if foreign := (pages.keys() & present) - earlier:
         raise LrmcError(f"{folder / min(foreign)} is not from an earlier site, so it was kept. Give another folder.")
 
-    folder.mkdir(parents=True, exist_ok=True)
     # Each file is renamed into place, so a web server never sends half of one.
     for name, text in {_MANIFEST: "\n".join(sorted(earlier | pages.keys())), **pages}.items():
         unfinished = folder / f"{_MANIFEST}.part"
@@ -31,4 +38,3 @@ def build_site(connection: duckdb.DuckDBPyConnection, folder: Path, season: int 
         unfinished.replace(folder / name)
     for name in (earlier & present) - pages.keys():
         (folder / name).unlink()
-    return (folder / "index.html").resolve()
