@@ -3,7 +3,7 @@ name: Publish the site
 
 on:
   schedule:
-    - cron: "0 15 * 1,8-12 0,1,3"
+    - cron: "0 15 * 1,8-12 0,1,3,4"
     # GitHub drops a cache that goes unused for seven days, so the warehouse is also carried through the off-season.
     - cron: "0 15 * 2-7 0,3"
   workflow_dispatch:

@@ -34,14 +34,15 @@ def load_config(reload: bool, allow_shrink: bool = False) -> dg.RunConfig:
 
 @dg.schedule(
     job_name=JOB_NAME,
-    cron_schedule="0 10 * 1,8-12 0,1,3",
+    cron_schedule="0 10 * 1,8-12 0,1,3,4",
     execution_timezone="America/New_York",
     default_status=dg.DefaultScheduleStatus.RUNNING,
 )
 def weekly_refresh(context: dg.ScheduleEvaluationContext) -> dg.RunRequest:
-    """Reload the running season on Sunday, Monday and Wednesday mornings, from August through January.
+    """Reload the running season on Sunday, Monday, Wednesday and Thursday mornings, from August through January.
 
-    That is after the keyless files' daily build, the polls, selection day and the committee's Tuesday ranking.
+    That is after the keyless files' daily build, the polls, selection day and the committee's Tuesday ranking,
+    which reaches the keyless files only on Wednesday evening.
     """
     return dg.RunRequest(
         partition_key=str(running_season(context.scheduled_execution_time)),

@@ -43,7 +43,7 @@ def test_a_new_season_appears_on_1_august():
     assert [SEASONS.get_partition_keys(datetime(2031, *day))[-1] for day in ((7, 31), (8, 1, 1))] == ["2030", "2031"]
 
 
-def test_the_schedule_runs_on_sunday_monday_and_wednesday_mornings_in_season():
+def test_the_schedule_runs_on_sunday_monday_wednesday_and_thursday_mornings_in_season():
     ticks = cron_string_iterator(
         datetime(2025, 7, 1).timestamp(), weekly_refresh.cron_schedule, weekly_refresh.execution_timezone
     )
@@ -51,7 +51,7 @@ def test_the_schedule_runs_on_sunday_monday_and_wednesday_mornings_in_season():
         tick.astimezone(EASTERN) for tick in takewhile(lambda tick: tick < datetime(2026, 7, 1, tzinfo=EASTERN), ticks)
     ]
     season = (datetime(2025, 8, 1, 10, tzinfo=EASTERN) + timedelta(days=day) for day in range(184))
-    assert year == [morning for morning in season if f"{morning:%A}" in ("Sunday", "Monday", "Wednesday")]
+    assert year == [morning for morning in season if f"{morning:%A}" in ("Sunday", "Monday", "Wednesday", "Thursday")]
     for moment, season in ((2025, 8, 3), "2025"), ((2026, 1, 20), "2025"), ((2026, 8, 2), "2026"):
         context = dg.build_schedule_context(
             scheduled_execution_time=datetime(*moment, 8, tzinfo=EASTERN), repository_def=defs.get_repository_def()

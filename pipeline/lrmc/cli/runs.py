@@ -95,7 +95,7 @@ def ui(
     site: Site = None,
     db: Db = DEFAULT_DB,
 ) -> None:
-    """Start Dagster's UI and the scheduler, which refreshes three mornings a week in season."""
+    """Start Dagster's UI and the scheduler, which refreshes four mornings a week in season."""
     from lrmc_assets.launch import serve
 
     say(f"Starting Dagster at http://127.0.0.1:{port}. Stop it with Ctrl-C.")
