@@ -24,10 +24,13 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       # GitHub switches off a public repository's schedule after 60 days without a commit. This restarts the count.
-      - run: gh workflow enable "$GITHUB_WORKFLOW"
+      - name: Keep the schedule on
+        continue-on-error: true
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
+        # By its file's name: gh looks for a workflow's title only among those that are switched off.
+        run: gh workflow enable "$(basename "${GITHUB_WORKFLOW_REF%%@*}")"
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
