@@ -7,6 +7,11 @@ on:
     # GitHub drops a cache that goes unused for seven days, so the warehouse is also carried through the off-season.
     - cron: "0 15 * 2-7 0,3"
   workflow_dispatch:
+    inputs:
+      afresh:
+        description: Start afresh, without the publication history
+        type: boolean
+        default: false
 
 permissions:
   contents: read
@@ -49,12 +54,24 @@ jobs:
           CFBD_API_KEY: ${{ secrets.CFBD_API_KEY }}
           LRMC_NOTIFY: ${{ secrets.LRMC_NOTIFY }}
           PASSPHRASE: ${{ secrets.WAREHOUSE_PASSPHRASE }}
+          OLD_PASSPHRASE: ${{ secrets.OLD_WAREHOUSE_PASSPHRASE }}
+          AFRESH: ${{ inputs.afresh }}
         run: |
           : "${PASSPHRASE:?Set the secret WAREHOUSE_PASSPHRASE.}"
-          crypt() { gpg --batch --yes --passphrase-fd 0 "$@" <<<"$PASSPHRASE"; }
-          if [ -f warehouse.gpg ]; then crypt --output lrmc.duckdb --decrypt warehouse.gpg; fi
-          lrmc refresh --site site
-          crypt --output warehouse.gpg --symmetric lrmc.duckdb
+          crypt() { gpg --batch --yes --passphrase-fd 0 "$@"; }
+          unlock() { crypt --output lrmc.duckdb --decrypt warehouse.gpg <<<"$1"; }
+          if [ "$AFRESH" = true ] || [ ! -f warehouse.gpg ]; then
+            echo "::warning::Starting a new warehouse, with no publication history."
+          elif ! unlock "$PASSPHRASE" && ! unlock "$OLD_PASSPHRASE"; then
+            echo "::error::WAREHOUSE_PASSPHRASE does not open the stored warehouse." \
+              "Put the earlier passphrase in the secret OLD_WAREHOUSE_PASSPHRASE," \
+              "or run this workflow with 'Start afresh' ticked, which loses the publication history."
+            exit 1
+          fi
+          # Left unsaid, the source would be the warehouse's last, whatever has become of the key.
+          if [ -n "$CFBD_API_KEY" ]; then source=cfbd; else source=sportsdataverse; fi
+          lrmc refresh --source "$source" --site site
+          crypt --output warehouse.gpg --symmetric lrmc.duckdb <<<"$PASSPHRASE"
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site

@@ -74,3 +74,33 @@ def test_it_runs_on_the_schedules_days():
 
 def test_it_is_kept_on_by_its_files_name_and_a_failure_there_stops_nothing(run):
     assert "gh workflow enable site.yml\n" in run(gh_exit=1).succeeds().out
+
+
+def test_the_source_follows_the_key(run):
+    run()
+    run(CFBD_API_KEY="key")
+    assert runs_kept(run()) == [
+        f"refresh --source {source} --site site" for source in ("sportsdataverse", "cfbd", "sportsdataverse")
+    ]
+
+
+def test_only_a_run_without_the_history_says_so(run):
+    assert "::warning::" in run().out
+    assert "::warning::" not in run().out
+
+
+def test_a_changed_passphrase_keeps_the_history_if_the_old_one_is_given(run):
+    run()
+    run(WAREHOUSE_PASSPHRASE="").fails("Set the secret WAREHOUSE_PASSPHRASE")
+    for old in "", "wrong":
+        run(WAREHOUSE_PASSPHRASE="second", OLD_WAREHOUSE_PASSPHRASE=old).fails("OLD_WAREHOUSE_", "Start afresh")
+    for count, old in enumerate(["first", "first", ""], start=2):
+        assert len(runs_kept(run(WAREHOUSE_PASSPHRASE="second", OLD_WAREHOUSE_PASSPHRASE=old))) == count
+
+
+def test_a_lost_passphrase_is_got_over_by_starting_afresh(run):
+    run()
+    afresh = run(WAREHOUSE_PASSPHRASE="second", afresh="true")
+    assert len(runs_kept(afresh)) == 1
+    assert "publication history" in afresh.out
+    assert len(runs_kept(run(WAREHOUSE_PASSPHRASE="second", afresh="false"))) == 2
