@@ -36,15 +36,15 @@ jobs:
           GH_REPO: ${{ github.repository }}
         # By its file's name: gh looks for a workflow's title only among those that are switched off.
         run: gh workflow enable "$(basename "${GITHUB_WORKFLOW_REF%%@*}")"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - run: pip install .
       # Anyone who can open a pull request can read a public repository's caches, so the copy is encrypted.
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: warehouse.gpg
           key: warehouse-${{ github.run_id }}-${{ github.run_attempt }}
@@ -72,8 +72,8 @@ jobs:
           if [ -n "$CFBD_API_KEY" ]; then source=cfbd; else source=sportsdataverse; fi
           lrmc refresh --source "$source" --site site
           crypt --output warehouse.gpg --symmetric lrmc.duckdb <<<"$PASSPHRASE"
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -17,5 +17,5 @@ jobs:
     # Debian, because Ubuntu's Chromium is a snap.
     container: python:${{ matrix.python }}-bookworm
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: bash .ci/run
