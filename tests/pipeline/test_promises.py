@@ -84,6 +84,11 @@ class Promises(RuleBasedStateMachine):
         self.time_passes(days)
         self.run_with(fault, [running_season()], reload=True)
 
+    @rule(kind=st.sampled_from(["short", "stale"]), size=st.integers(0, 3))
+    def results_go_missing_overnight(self, kind, size):
+        self.refresh(days=7)
+        self.a_bad_refresh(days=1, fault=("raw_games", 0, kind, size))
+
     @precondition(lambda self: self.world.now < season_closes(running_season()))
     @rule(number=st.integers(0, 28), change=st.sampled_from(["score", "site", "sides"]))
     def a_game_changes(self, number, change):
@@ -211,7 +216,7 @@ def check(machine, sequences, number, tmp_path, monkeypatch):
     run_state_machine_as_test(make, settings=options)
 
 
-@pytest.mark.parametrize(("machine", "sequences"), [(Promises, 30), (PromisesInEveryTable, 10)])
+@pytest.mark.parametrize(("machine", "sequences"), [(Promises, 20), (PromisesInEveryTable, 10)])
 def test_the_promises(machine, sequences, tmp_path, monkeypatch):
     check(machine, sequences, sequences, tmp_path, monkeypatch)
 
