@@ -7,11 +7,13 @@ from functools import cache
 from graphlib import TopologicalSorter
 from importlib.resources import files
 
+import duckdb
+
 # These describe the columns that many others share, so they come first.
 _LEADING = ("warehouse_info", "seasons", "games", "weekly_ratings")
-_COLUMN_COMMENT = re.compile(r"^\s+(?:.* AS (\w+)|(\w+) [A-Z\[\]]+),? -- (.+)$", re.MULTILINE)
-_TYPED_COLUMN = re.compile(r"^\s+(\w+) ([A-Z\[\]]+),?(?: --|$)", re.MULTILINE)
-_NAME_USED = re.compile(r"(?:FROM|JOIN) (\w+)|(\w+)\(")
+# DuckDB keeps no comment. A line's is of the name that it ends with after AS, or else starts with.
+_COLUMN_COMMENT = re.compile(r"^\s+(?:.* AS (\w+),?|(\w+) .*?) -- (.+)$", re.MULTILINE)
+_NAME_USED = re.compile(r"(?:FROM|JOIN) (\w+)|(\w+) \(")
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,16 @@ class Declaration:
     comments: dict[str, str]
 
     @property
-    def types(self) -> dict[str, str]:
-        """The columns of a table that lists them."""
-        return dict(_TYPED_COLUMN.findall(self.sql))
+    def words(self) -> str:
+        """The statement without its comments or layout."""
+        text, tokens = self.sql.encode(), duckdb.tokenize(self.sql)
+        ends = [start for start, _ in tokens[1:]] + [len(text)]
+        words = (
+            text[start:end]
+            for (start, kind), end in zip(tokens, ends, strict=True)
+            if kind != duckdb.token_type.comment
+        )
+        return b" ".join(word.strip() for word in words).decode()
 
 
 def read_sql(name: str) -> str:
@@ -36,7 +45,8 @@ def read_sql(name: str) -> str:
 def declarations() -> dict[str, Declaration]:
     found = {}
     for kind in "table", "view", "macro":
-        for name in sorted(file.name.removesuffix(".sql") for file in (files("lrmc_sql") / f"{kind}s").iterdir()):
+        listed = (re.fullmatch(r"(\w+)\.sql", file.name) for file in (files("lrmc_sql") / f"{kind}s").iterdir())
+        for name in sorted(match[1] for match in listed if match):
             sql = read_sql(f"{kind}s/{name}")
             heading = [line[3:] for line in sql.partition("CREATE")[0].splitlines()]
             key = heading.pop().removeprefix("Key: ") if heading[-1].startswith("Key: ") else None
@@ -49,9 +59,10 @@ def names_of(kind: str) -> list[str]:
     return [name for name, declared in declarations().items() if declared.kind == kind]
 
 
+@cache
 def used_by(name: str) -> list[str]:
     """The objects that this one's SQL names, in its order."""
-    named = _NAME_USED.findall(re.sub("--.*", "", declarations()[name].sql))
+    named = _NAME_USED.findall(declarations()[name].words)
     return [used for table, call in named if (used := table or call) in declarations() and used != name]
 
 
@@ -62,5 +73,5 @@ def creation_order() -> list[str]:
 
 @cache
 def schema_version() -> str:
-    """Changes with any declaration."""
-    return f"{zlib.crc32(''.join(declared.sql for declared in declarations().values()).encode()):08x}"
+    """Changes with any declaration, but not with its comments."""
+    return f"{zlib.crc32(' '.join(declared.words for declared in declarations().values()).encode()):08x}"

@@ -2,8 +2,8 @@
 
 import logging
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+import duckdb
 import polars as pl
 
 from lrmc.errors import LrmcError
@@ -12,9 +12,7 @@ from lrmc.model.rating.extras import Feeds
 from lrmc.sources import Source, ask_each
 from lrmc.sources.feeds.feed import Feed, weeks_played
 from lrmc.sources.feeds.optional import FEEDS
-
-if TYPE_CHECKING:
-    import duckdb
+from lrmc.warehouse.frames import read_seasons
 
 log = logging.getLogger(__name__)
 
@@ -38,9 +36,7 @@ def source_feed(source: Source, feed: Feed, raw: pl.DataFrame, years: Iterable[i
     return pl.concat(rows)
 
 
-def stored_feeds(connection: "duckdb.DuckDBPyConnection", years: Iterable[int]) -> Feeds:
-    from lrmc.warehouse.frames import read_seasons  # `lrmc.rate` has no need of DuckDB
-
+def stored_feeds(connection: duckdb.DuckDBPyConnection, years: Iterable[int]) -> Feeds:
     return Feeds(
         **{feed.table: read_seasons(connection, feed.table, with_window(years, feed.reach)) for feed in _INPUTS}
     )

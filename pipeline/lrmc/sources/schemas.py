@@ -1,24 +1,20 @@
 """The shapes that every source delivers: those of the tables that store them. Times are UTC, without a zone."""
 
+from functools import cache
+
+import duckdb
 import polars as pl
 
 from lrmc.declarations import declarations
 from lrmc.errors import LrmcError
 
-_TYPES = {
-    "BIGINT": pl.Int64(),
-    "INTEGER": pl.Int32(),
-    "DOUBLE": pl.Float64(),
-    "VARCHAR": pl.String(),
-    "VARCHAR[]": pl.List(pl.String),
-    "BOOLEAN": pl.Boolean(),
-    "TIMESTAMP": pl.Datetime("us"),
-}
 
-
+@cache
 def frame_schema(table: str) -> pl.Schema:
     """The column `source` is added when the rows are stored."""
-    return pl.Schema({name: _TYPES[kind] for name, kind in declarations()[table].types.items() if name != "source"})
+    with duckdb.connect() as connection:
+        connection.execute(declarations()[table].sql)
+        return pl.DataFrame(connection.sql(f"FROM {table}")).drop("source", strict=False).schema
 
 
 RAW_GAMES = frame_schema("raw_games")

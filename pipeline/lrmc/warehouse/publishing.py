@@ -2,13 +2,14 @@
 
 import shutil
 import uuid
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 
 from lrmc.clock import utc_now
-from lrmc.declarations import names_of, read_sql, schema_version
+from lrmc.declarations import declarations, names_of, read_sql
 from lrmc.errors import TransientError
 from lrmc.warehouse.files import copy_access, copy_to, explaining_disk_errors, holding, waiting_for_writer
 from lrmc.warehouse.formats import read_info
@@ -76,8 +77,9 @@ def _seal_path(warehouse: Warehouse) -> Path:
 
 
 def _fingerprint(path: Path) -> str:
-    """Changes when the file is written to, and when this lrmc declares other tables, views or macros."""
-    return f"{path.stat().st_size}-{path.stat().st_mtime_ns}-{schema_version()}"
+    """Changes when the file is written to, and when this lrmc words any table, view or macro otherwise."""
+    wording = zlib.crc32("".join(declared.sql for declared in declarations().values()).encode())
+    return f"{path.stat().st_size}-{path.stat().st_mtime_ns}-{wording}"
 
 
 def _size_if_untouched(warehouse: Warehouse) -> int:
