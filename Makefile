@@ -5,7 +5,7 @@ RUN := $(UV) run --python $(PYTHON) --no-python-downloads
 # Each worker has one core, so BLAS gets one thread.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(RUN) pytest -n auto --dist loadgroup
 
-.PHONY: demo test integration lint stress benchmark docs live
+.PHONY: demo test integration lint stress benchmark docs live newest
 
 demo: $(UV)
 	$(RUN) --no-dev lrmc demo
@@ -25,6 +25,13 @@ lint: $(UV)
 stress: $(UV)
 	$(PYTEST) -m slow
 
+# The newest release of every dependency, whatever its bounds. cfbd stays, for the reason in pyproject.toml.
+newest: $(UV)
+	UV_PROJECT_ENVIRONMENT=.uv/newest $(UV) sync --python $(PYTHON) --no-python-downloads
+	$(UV) pip install --no-config --python .uv/newest --upgrade \
+		$$($(UV) tree --frozen --depth 1 --prune cfbd | awk 'NR > 1 && / v[0-9]/ {print $$2}')
+	OPENBLAS_NUM_THREADS=1 .uv/newest/bin/pytest -n auto --dist loadgroup
+
 benchmark: $(UV)
 	$(RUN) python benchmarks/speed.py $(ARGS)
 
@@ -32,7 +39,7 @@ live: $(UV)
 	$(RUN) python -m lrmc.live $(SEASON)
 
 docs: $(UV)
-	$(RUN) python -m lrmc.tables.dictionary > docs/tables.md
+	$(RUN) python -m lrmc_assets.runtime.dictionary > docs/tables.md
 
 $(UV):
 	$(PYTHON) -m pip install --quiet --target .uv "uv>=0.9,<1"

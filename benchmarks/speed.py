@@ -38,10 +38,11 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 SCHEDULED = """
 import sys
 from lrmc.settings import Settings
-from lrmc_assets import build, launch, schedules
+from lrmc_assets import build, schedules
+from lrmc_assets.runtime.instance import open_instance
 settings = Settings(db=sys.argv[1])
 job = build.build_definitions(settings).resolve_job_def("rate_seasons")
-with launch.open_instance(settings.db) as instance:
+with open_instance(settings.db) as instance:
     job.execute_in_process(schedules.load_config(reload=True), instance, partition_key=sys.argv[2])
 """
 

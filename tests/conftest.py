@@ -1,8 +1,5 @@
-import json
 import os
 import shutil
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -12,7 +9,7 @@ from loopback import Loopback
 from lrmc.sources.feeds import network
 from lrmc.sources.feeds.cfbd_api import CfbdSource
 from lrmc.sources.feeds.sportsdataverse import SportsdataverseSource
-from support import ALL_SIMULATIONS, Cli, league, simulating, write_source
+from support import ALL_SIMULATIONS, Cli, league, listening, simulating, write_source
 
 FEW_SIMULATIONS = 200
 
@@ -125,24 +122,6 @@ def server(monkeypatch):
 
 @pytest.fixture
 def inbox(monkeypatch):
-    """A webhook, and a proxy that refuses. It keeps what each was asked."""
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            server.heard.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            self.send_response(server.status)
-            self.end_headers()
-
-        def do_CONNECT(self):
-            server.heard.append((self.path, self.headers["Proxy-Authorization"]))
-            self.send_error(403)
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.heard, server.status, server.secret = [], 200, "hook-secret-123"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        monkeypatch.setenv("LRMC_NOTIFY", f"json://127.0.0.1:{server.server_port}/{server.secret}")
+    with listening() as server:
+        monkeypatch.setenv("LRMC_NOTIFY", server.url)
         yield server
-        server.shutdown()

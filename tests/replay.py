@@ -11,10 +11,9 @@ from polars.testing import assert_frame_equal
 from lrmc.errors import TransientError
 from lrmc.model.games.cleaning import HAS_FBS_SIDE, clean_games
 from lrmc.model.odds.simulation import Simulation
-from lrmc.tables.graph import COMPUTED_TABLES
-from lrmc.tables.upgrading import open_warehouse
 from lrmc.warehouse.frames import read_strengths, stored_seasons
-from support import NO_POLLS, InMemory, changed, refresh, set_clock, unplayed
+from lrmc_assets.runtime.running import open_warehouse
+from support import COMPUTED_TABLES, NO_POLLS, InMemory, changed, refresh, set_clock, unplayed
 
 GAME = timedelta(hours=4)
 KICKOFF, ID = pl.col("kickoff"), pl.col("game_id")

@@ -7,11 +7,13 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 from unittest.mock import patch
 
@@ -24,9 +26,10 @@ import lrmc
 from lrmc import clock
 from lrmc.cli import main
 from lrmc.clock import utc_now
+from lrmc.errors import QuotaError
 from lrmc.ingest.feeds import load_feed
 from lrmc.ingest.games import load_games
-from lrmc.ingest.plan import Request
+from lrmc.ingest.plan import Request, note_reload
 from lrmc.model.games.cleaning import clean_games
 from lrmc.model.games.season import split_seasons
 from lrmc.model.odds import table as odds
@@ -34,12 +37,14 @@ from lrmc.settings import Settings
 from lrmc.sources.feeds.optional import FEEDS
 from lrmc.sources.schemas import RAW_GAMES
 from lrmc.sources.simulated import SimulatedLeague
-from lrmc.tables.graph import COMPUTED_TABLES
-from lrmc.tables.running import catch_up
 from lrmc_assets.build import build_definitions
-from lrmc_assets.launch import open_instance
+from lrmc_assets.runtime import graph
+from lrmc_assets.runtime.instance import open_instance
+from lrmc_assets.runtime.running import catch_up
 
 ROOT = Path(__file__).parents[1]
+
+COMPUTED_TABLES = [table for step in graph.computed() for table in step.tables]
 
 NO_POLLS = pl.DataFrame(schema={"week": pl.Int32, "poll": pl.String, "poll_rank": pl.Int32, "team_id": pl.Int64})
 
@@ -182,8 +187,9 @@ def serving(command, **options):
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
 
-    def ask(query):
-        reply = urllib3.request("POST", f"http://127.0.0.1:{port}/graphql", json={"query": query}, retries=False)
+    def ask(query, **variables):
+        body = {"query": query, "variables": variables}
+        reply = urllib3.request("POST", f"http://127.0.0.1:{port}/graphql", json=body, retries=False, timeout=60)
         return reply.json()["data"]
 
     def is_up():
@@ -201,6 +207,31 @@ def serving(command, **options):
             server.wait(30)
         with suppress(ProcessLookupError):
             os.killpg(server.pid, signal.SIGKILL)
+
+
+@contextmanager
+def listening():
+    """A webhook, and a proxy that refuses. It keeps what each was asked."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            server.heard.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            self.send_response(server.status)
+            self.end_headers()
+
+        def do_CONNECT(self):
+            server.heard.append((self.path, self.headers["Proxy-Authorization"]))
+            self.send_error(403)
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.heard, server.status, server.secret = [], 200, "hook-secret-123"
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        server.url = f"json://127.0.0.1:{server.server_port}/{server.secret}"
+        yield server
+        server.shutdown()
 
 
 def wait_for(condition, seconds=180):
@@ -256,12 +287,15 @@ class InMemory:
 
 def load(warehouse, source, request):
     """A run's fetching, without Dagster or its checks."""
+    note_reload(warehouse, "raw_games", source, request)
     with warehouse.transaction():
-        _, quota = load_games(warehouse, source, request)
-        for feed in [] if quota else FEEDS:
-            load_feed(warehouse, feed, source, request)
-    if quota:
-        raise quota
+        try:
+            load_games(warehouse, source, request)
+        except QuotaError as spent:
+            quota = spent
+        else:
+            return [load_feed(warehouse, feed, source, request) for feed in FEEDS]
+    raise quota
 
 
 def refresh(warehouse, source, season):

@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 import lrmc
-from lrmc.tables.dictionary import data_dictionary
+from lrmc_assets.runtime.dictionary import data_dictionary
 from support import ROOT, Cli, league, rows, write_source
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from lrmc_assets.schedules import weekly_refresh
+from lrmc_assets.definitions import defs
 from support import ROOT, Outcome
 
 pytestmark = pytest.mark.skipif(not (shutil.which("gpg") and shutil.which("bash")), reason="needs gpg and bash")
@@ -69,7 +69,10 @@ def runs_kept(outcome):
 
 def test_it_runs_on_the_schedules_days():
     # YAML reads the key `on` as true.
-    assert WORKFLOW[True]["schedule"][0]["cron"].split()[2:] == weekly_refresh.cron_schedule.split()[2:]
+    assert (
+        WORKFLOW[True]["schedule"][0]["cron"].split()[2:]
+        == defs.resolve_schedule_def("weekly_refresh").cron_schedule.split()[2:]
+    )
 
 
 def test_it_is_kept_on_by_its_files_name_and_a_failure_there_stops_nothing(run):

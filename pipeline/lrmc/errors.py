@@ -9,6 +9,10 @@ class TransientError(LrmcError):
     """A failure that may pass by itself, so a scheduled run tries again."""
 
 
+class RefusedError(LrmcError):
+    """A run was asked for what cannot be done, and changed nothing."""
+
+
 class QuotaError(LrmcError):
     """The month's API calls are spent."""
 

@@ -1,12 +1,31 @@
 """Telling someone that a run failed. The address is a secret, so no message or log holds it."""
 
 import logging
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 
 from lrmc.settings import Settings
+from lrmc.warehouse.runs import STOPPED, RunRecord
 
 log = logging.getLogger(__name__)
 
 _LONGEST_MESSAGE = 1_500
+
+
+@contextmanager
+def recorded_run(settings: Settings) -> Iterator[RunRecord]:
+    """A command's run, on record from before Dagster loads. Whatever ends it early is its failure."""
+    record, cause = RunRecord(settings.db, str(uuid.uuid4())), STOPPED
+    try:
+        yield record
+    except Exception as error:
+        cause = str(error)
+        raise
+    finally:
+        if not record.has_ended:
+            record.end(cause, partial(notify_of_failure, settings))
 
 
 def notify_of_failure(settings: Settings, cause: str) -> None:

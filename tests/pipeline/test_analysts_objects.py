@@ -7,8 +7,8 @@ import duckdb
 import pytest
 
 from lrmc.errors import LrmcError
-from lrmc.tables.upgrading import open_warehouse
 from lrmc.warehouse.publishing import publish
+from lrmc_assets.runtime.running import open_warehouse
 from support import rows
 
 INDEXES = "SELECT index_name FROM duckdb_indexes() ORDER BY ALL"

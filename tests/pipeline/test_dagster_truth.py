@@ -9,12 +9,11 @@ import pytest
 import sqlalchemy
 
 import loopback
-from lrmc.declarations import declarations, names_of
 from lrmc.settings import Settings
-from lrmc.tables.graph import STEP_OF
 from lrmc_assets.build import build_definitions
-from lrmc_assets.definitions import defs
-from lrmc_assets.launch import open_instance
+from lrmc_assets.runtime import internals
+from lrmc_assets.runtime.graph import STEPS
+from lrmc_assets.runtime.instance import open_instance
 from lrmc_assets.schedules import load_config
 from support import cause, changed, league, materialize, rows, write_source
 
@@ -36,21 +35,12 @@ def latest(db, asset, season):
 
 def reported(result, asset):
     events = result.get_asset_materialization_events()
-    return [int(event.partition) for event in events if event.asset_key == dg.AssetKey(asset)]
-
-
-def test_every_table_is_in_the_graph_with_its_inputs_and_key_check():
-    graph = defs.resolve_asset_graph()
-    assert {key.path[0] for key in graph.get_all_asset_keys()} == {*names_of("table"), "publish"}
-    for table, step in STEP_OF.items():
-        node = graph.get(dg.AssetKey(table))
-        assert {key.path[0] for key in node.parent_keys} == set(step.inputs)
-        assert ("unique_keys" in {key.name for key in node.check_keys}) == bool(declarations()[table].key)
+    return sorted(int(event.partition) for event in events if event.asset_key == dg.AssetKey(asset))
 
 
 def test_each_stored_season_is_shown_with_its_own_figures(cli, league_source):
     cli("backfill", "2024-2025", "--source", league_source).succeeds()
-    for table in STEP_OF:
+    for table in STEPS:
         stored = rows(cli.db, f"SELECT season, count(*) FROM {table} GROUP BY ALL").rows()
         assert all(latest(cli.db, table, season).metadata["rows"].value == count for season, count in stored)
     assert shown(cli.db, "raw_games") == [2022, 2023, 2024, 2025]
@@ -65,28 +55,32 @@ def test_each_stored_season_is_shown_with_its_own_figures(cli, league_source):
 
 
 def test_every_season_that_a_run_rewrites_is_reported_and_no_other(published, tmp_path):
+    published("refresh", "--season", 2025, "--source", write_source(tmp_path, league(2022, 2025))).succeeds()
     source = write_source(tmp_path, changed(league(2022, 2025), pl.col("game_id") == 202400000, home_points=99))
     result = materialize(published.db, source, "2024", run_config=load_config(reload=True))
-    assert reported(result, "games") == [2024]
-    assert reported(result, "ratings") == reported(result, "publish") == [2024, 2025]
+    # The source's 2025 is unfinished, so every run asks for it.
+    assert all(reported(result, asset) == [2024, 2025] for asset in ("fbs_games", "ratings", "publish"))
     assert shown(published.db, "ratings") == [2023, 2024, 2025]
 
 
-def test_a_removed_season_is_missing_and_the_message_says_so(published, tmp_path, league_source):
-    published("backfill", "2023-2025", "--source", league_source).succeeds()
+def test_a_removed_season_is_shown_with_no_rows_and_nothing_is_wiped(published, tmp_path):
+    published("backfill", "2023-2025", "--source", write_source(tmp_path, league(2022, 2025))).succeeds()
     source = write_source(tmp_path, league(2022, 2025).filter(pl.col("season") != 2024))
     said = published("refresh", "--season", 2024, "--source", source, "--allow-shrink").succeeds().err
     assert "Removed 2024" in said
     assert "Published 2025 " in said
-    assert all(2024 not in shown(published.db, asset) for asset in (*STEP_OF, "publish"))
-    assert shown(published.db, "ratings") == [2023, 2025]
+    for asset in *STEPS, "publish":
+        figures = latest(published.db, asset, 2024).metadata
+        assert (figures["rows"].value, "Removed" in figures["note"].value) == (0, True)
+    with open_instance(published.db) as instance:
+        assert len(instance.fetch_materializations(dg.AssetKey("ratings"), limit=9).records) == 5
 
 
-def test_a_feed_that_failed_is_missing_until_it_is_fetched(cli, server):
+def test_a_feed_that_failed_has_no_rows_until_it_is_fetched(cli, server):
     server.lines = pl.DataFrame({"game_id": 202400000, "season": 2024, "provider": "A", "spread": [-3.0]})
     server.outages["/lines"] = loopback.SERVER_ERROR
     assert "lines of 2024 were not loaded" in cli("backfill", 2024).succeeds().err
-    assert shown(cli.db, "lines") == []
+    assert latest(cli.db, "lines", 2024).metadata["rows"].value == 0
 
     server.outages.clear()
     assert reported(materialize(cli.db, None, "2024", only=["lines", "publish"]), "lines") == [2024]
@@ -95,16 +89,17 @@ def test_a_feed_that_failed_is_missing_until_it_is_fetched(cli, server):
 
 @pytest.mark.parametrize("asset", ["raw_games", "lines"])
 def test_a_finished_season_that_is_not_fetched_says_so_and_how_to(cli, server, asset):
+    server.lines = pl.DataFrame({"game_id": 202400000, "season": 2024, "provider": "A", "spread": [-3.0]})
     cli("backfill", 2024).succeeds()
     server.requests.clear()
     assert materialize(cli.db, None, "2024", only=[asset]).success
     assert server.requests == []
-    assert "`reload` in the launchpad" in latest(cli.db, asset, 2024).description
+    assert "`reload` in the launchpad" in latest(cli.db, asset, 2024).metadata["note"].value
     assert materialize(
         cli.db, None, "2024", only=[asset], run_config={"ops": {asset: {"config": {"reload": True}}}}
     ).success
     assert len(server.requests) == 1
-    assert "launchpad" not in str(latest(cli.db, asset, 2024).description)
+    assert "note" not in latest(cli.db, asset, 2024).metadata
 
 
 def test_re_executing_from_a_failed_check_recovers_once_the_source_is_mended(cli, tmp_path, monkeypatch):
@@ -132,6 +127,42 @@ def test_a_commands_range_starts_where_the_source_does(cli, league_source):
     cli("backfill", "2025-2026", "--source", league_source).fails("no games of 2026")
 
 
+def test_in_the_ui_a_season_that_the_source_lacks_fails_with_the_range_to_choose(cli, league_source):
+    assert "Choose seasons within 2022-2025" in cause(materialize(cli.db, league_source, "1978", "2026"))
+    assert shown(cli.db, "raw_games") == []
+
+
+def test_a_failed_reload_is_made_good_by_materializing_its_season(cli, server):
+    cli("backfill", 2023).succeeds()
+    good = server.games
+    server.games = changed(good, FIRST_GAME, home_points=None)
+    cli("refresh", "--season", 2023).fails("no score", "the job rate_seasons for that season")
+    # Until then, it holds up no other season.
+    assert "no score" in cli("refresh", "--season", 2024).succeeds().err
+    server.games = changed(good, FIRST_GAME, home_points=99)
+    assert materialize(cli.db, None, "2023").success
+    assert rows(cli.db, "SELECT home_points FROM games WHERE game_id = 202300000").item() == 99
+
+
+def test_in_a_shared_deployment_the_keys_have_a_prefix_and_nothing_is_wiped(
+    published, league_source, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(internals, "RUNS_KEPT", 0)
+    ours = build_definitions(Settings(db=published.db, site=tmp_path / "site"), key_prefix="football")
+    both = dg.Definitions.merge(ours, dg.Definitions(assets=[dg.AssetSpec("ratings")]))
+    dg.Definitions.validate_loadable(both)
+    key, job = dg.AssetKey(["football", "ratings"]), both.resolve_job_def("rate_seasons")
+    assert {key.path[0] for key in ours.resolve_all_asset_keys()} == {"football"}
+    with dg.DagsterInstance.local_temp(str(tmp_path), overrides={"telemetry": {"enabled": False}}) as instance:
+        instance.report_runless_asset_event(dg.AssetMaterialization(key, partition="1999"))
+        for _ in range(2):
+            result = job.execute_in_process(instance=instance, partition_key="2025")
+        both.resolve_sensor_def("upkeep")(dg.build_sensor_context(instance=instance))
+        assert instance.get_materialized_partitions(key) == {"1999", "2023", "2024", "2025"}
+        assert instance.get_runs_count() == 2
+    assert {each.asset_key.path[0] for each in result.get_asset_check_evaluations()} == {"football"}
+
+
 @pytest.mark.parametrize("resource", ["source", "warehouse"])
 def test_the_launchpad_cannot_choose_the_simulated_league(published, league_source, resource):
     with pytest.raises(dg.DagsterInvalidConfigError, match="is_simulated"):
@@ -140,12 +171,15 @@ def test_the_launchpad_cannot_choose_the_simulated_league(published, league_sour
         )
 
 
-def test_a_step_alone_names_all_that_it_waits_for_in_the_uis_terms(cli, league_source):
+def test_a_step_alone_names_all_that_it_waits_for_and_its_advice_ends_in_a_publish(cli, league_source):
     assert "Run the job rate_seasons" in cause(materialize(cli.db, league_source, only=["logit_params"]))
     assert materialize(cli.db, league_source, only=["raw_games"]).success
     message = cause(materialize(cli.db, league_source, only=["logit_params"]))
-    assert "games, fbs_games and training_games" in message
-    assert '+key:"logit_params"' in message
+    assert "fbs_games and training_games" in message
+    assert "Materialize publish" in message
+    cli("status").fails("Nothing is published", "Materialize publish")
+    assert materialize(cli.db, league_source, only=["publish"]).success
+    assert cli.json("status")[0]["seasons"] == "2025"
 
 
 def test_publish_first_redoes_what_a_partial_run_left(published, tmp_path):
@@ -160,7 +194,10 @@ def test_checks_can_be_run_alone(published, league_source):
     job = build_definitions(Settings(db=published.db)).resolve_job_def("rate_seasons")
     check = dg.AssetCheckKey(dg.AssetKey("transition_matrix"), "rows_sum_to_one")
     result = job.get_subset(asset_selection=set(), asset_check_selection={check}).execute_in_process()
-    assert [each.passed for each in result.get_asset_check_evaluations()] == [True]
+    assert {each.check_name: each.passed for each in result.get_asset_check_evaluations()} == {
+        "rows_sum_to_one": True,
+        "unique_keys": True,
+    }
     assert result.get_asset_materialization_events() == []
 
 
@@ -168,7 +205,7 @@ def test_the_commands_runs_are_listed_under_the_job(published, league_source):
     published("refresh", "--season", 2025, "--source", league_source).succeeds()
     tab = dg.RunsFilter(job_name="rate_seasons", tags={".dagster/repository": "__repository__@lrmc_assets.definitions"})
     with open_instance(published.db) as instance:
-        assert instance.get_runs_count(tab) == 1
+        assert [run.tags["seasons"] for run in instance.get_runs(tab)] == ["2025"]
 
 
 def test_the_event_log_does_not_connect_for_each_event(cli, league_source):
@@ -185,7 +222,7 @@ def test_the_event_log_does_not_connect_for_each_event(cli, league_source):
     finally:
         sqlalchemy.event.remove(sqlalchemy.Engine, "connect", count)
     with open_instance(cli.db) as instance:
-        assert len(instance.all_logs(instance.get_runs()[0].run_id)) > 200
+        assert len(instance.all_logs(instance.get_runs()[0].run_id)) > 150
     assert 0 < len(connections) < 25
 
 

@@ -1,7 +1,8 @@
 """The Dagster graph: its shape, its schedule, its checks, and runs of only some assets."""
 
+import re
 from datetime import datetime, timedelta
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from zoneinfo import ZoneInfo
 
 import dagster as dg
@@ -12,15 +13,18 @@ from dagster._utils.schedules import cron_string_iterator
 
 import loopback
 from loopback import Loopback
+from lrmc.declarations import names_of
+from lrmc.settings import Settings
 from lrmc.sources.feeds import network
 from lrmc.warehouse.working import Warehouse
-from lrmc_assets.assets import SIDE_TABLES
 from lrmc_assets.definitions import defs
-from lrmc_assets.launch import INSTANCE_SETTINGS
-from lrmc_assets.partitions import SEASONS
-from lrmc_assets.schedules import load_config, weekly_refresh
-from support import ROOT, cause, changed, league, materialize, write_source
+from lrmc_assets.runtime.graph import STEPS
+from lrmc_assets.runtime.instance import INSTANCE_SETTINGS
+from lrmc_assets.runtime.partitions import SEASONS
+from lrmc_assets.schedules import load_config, weekly_schedule
+from support import ROOT, cause, changed, league, materialize, set_clock, write_source
 
+weekly_refresh = defs.resolve_schedule_def("weekly_refresh")
 EASTERN = ZoneInfo("America/New_York")
 
 
@@ -28,9 +32,47 @@ def test_every_asset_is_described_and_every_table_partitioned():
     dg.Definitions.validate_loadable(defs)
     for spec in defs.resolve_all_asset_specs():
         assert spec.description
-        assert spec.partitions_def == (None if spec.key.path[0] in SIDE_TABLES else SEASONS)
+        assert spec.partitions_def == SEASONS
         if spec.key.path != ["publish"]:
             assert all(column.description for column in spec.metadata["dagster/column_schema"].columns)
+
+
+def test_the_six_assets_of_the_method_are_one_group_in_a_line():
+    graph = defs.resolve_asset_graph()
+    line = ["raw_games", "fbs_games", "training_games", "logit_params", "transition_matrix", "ratings"]
+    assert {key.path[0] for key in graph.asset_keys_for_group("lrmc")} == set(line)
+    assert all(dg.AssetKey(one) in graph.get(dg.AssetKey(other)).parent_keys for one, other in pairwise(line))
+
+
+def test_every_table_by_season_is_made_by_one_asset():
+    made = [table for step in STEPS.values() for table in step.tables]
+    bookkeeping = [
+        "seasons",
+        "corrections",
+        "fetches",
+        "kept_rows",
+        "lrmc_contents",
+        "warehouse_info",
+        "published_ratings",
+    ]
+    assert sorted([*made, *bookkeeping]) == sorted(names_of("table"))
+    assert {key.path[0] for key in defs.resolve_all_asset_keys()} == {*STEPS, "publish"}
+
+
+def test_only_one_module_imports_from_inside_dagster():
+    inside = [
+        file.name for file in (ROOT / "assets").rglob("*.py") if re.search(r"dagster\._\w+.* import", file.read_text())
+    ]
+    assert inside == ["internals.py"]
+
+
+def test_in_august_the_schedule_waits_for_the_sources(cli, server, monkeypatch):
+    set_clock(monkeypatch, datetime(2025, 8, 3, 14))
+    schedule = weekly_schedule(Settings(db=cli.db))
+    context = dg.build_schedule_context(scheduled_execution_time=datetime(2025, 8, 3, 10, tzinfo=EASTERN))
+    assert schedule(context).partition_key == "2025"
+    server.games = league(2022, 2024)
+    assert "no schedule yet for 2025" in schedule(context).skip_message
 
 
 def test_the_checkout_and_the_commands_turn_telemetry_off():

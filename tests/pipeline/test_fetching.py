@@ -13,7 +13,7 @@ import loopback
 from feeds import feeds_of
 from lrmc.ingest.plan import Request
 from lrmc.sources.feeds.optional import FEEDS
-from lrmc.tables.upgrading import open_warehouse
+from lrmc_assets.runtime.running import open_warehouse
 from small_world import ID, SWAP, TABLES, World, WorldSource
 from support import Cli, assert_same_numbers, changed, cut_off, league, load, materialize, rows, set_clock
 

@@ -17,13 +17,11 @@ from lrmc.errors import LrmcError
 from lrmc.ingest import plan
 from lrmc.ingest.plan import Request
 from lrmc.settings import Settings
-from lrmc.tables.graph import COMPUTED_TABLES
-from lrmc.tables.running import catch_up
-from lrmc.tables.upgrading import open_warehouse
 from lrmc.warehouse.publishing import publish
 from lrmc.warehouse.reading import work_folder
+from lrmc_assets.runtime.running import catch_up, open_warehouse
 from small_world import FAULTS, ID, SEASONS, SWAP, TABLES, World, WorldSource
-from support import Cli, changed, load, set_clock
+from support import COMPUTED_TABLES, Cli, changed, load, set_clock
 
 pytestmark = pytest.mark.integration
 
@@ -60,7 +58,8 @@ class Promises(RuleBasedStateMachine):
 
     @rule(days=st.sampled_from([0.1, 1, 1, 7, 7, 20, 150]))
     def time_passes(self, days):
-        self.world.now = min(self.world.now + timedelta(days=days), datetime(SEASONS[-1], 12, 1))
+        is_near_the_end = self.world.now + timedelta(days=days) > datetime(SEASONS[-1] + 1, 6, 1)
+        self.world.now += timedelta(days=1 if is_near_the_end else days)
         if self.world.now.month == 8:  # by the 21st, a source has the schedule
             self.world.now = self.world.now.replace(day=max(self.world.now.day, 21))
         set_clock(self.monkeypatch, self.world.now)

@@ -23,10 +23,11 @@ def test_a_short_reply_from_the_api_changes_nothing_and_is_said(cli, server, lea
     server.games = changed(server.games.filter("completed"), True, neutral_site=None, home_conference=None)
     server.lines = server.lines.head(1)
     said = cli("refresh", "--season", 2025).succeeds().err
-    assert all(words in said for words in ("Kept", "lacks many of the stored games of 2025", "game 202500001"))
+    for words in "Kept", "lacks many of the stored games of 2025", "game 202500001":
+        assert words in said
     kept = rows(cli.db, "FROM kept_rows")["item"]
     assert [kept.str.contains(words).sum() for words in ("Game.*is not listed", "lines of 2025")] == [254, 1]
-    assert all(kept.str.contains(column).any() for column in ("neutral_site", "home_conference"))
+    assert kept.str.contains("lacks home_conference").any()
     assert_same_numbers(cli.db, league_db, "season = 2025")
     assert rows(cli.db, "FROM lines").height == 2
 

@@ -12,10 +12,11 @@ from feeds import feeds_of
 from lrmc import live
 from lrmc.errors import LrmcError
 from lrmc.settings import load_settings
-from lrmc_assets import watching
+from lrmc.warehouse.reading import work_folder
 from lrmc_assets.build import build_definitions
-from lrmc_assets.launch import open_instance
-from support import cut_off, finish, league, set_clock, unplayed, write_source
+from lrmc_assets.runtime import internals
+from lrmc_assets.runtime.instance import open_instance
+from support import cut_off, finish, league, materialize, set_clock, unplayed, wait_for, write_source
 
 pytestmark = pytest.mark.integration
 
@@ -39,12 +40,18 @@ def test_a_scheduled_run_sends_one_message_after_its_last_retry(cli, server, inb
 
 
 def sensed(cli, cursor=None):
+    """The sensor's cursor after a tick."""
     definitions = build_definitions(load_settings(db=cli.db))
-    with (
-        open_instance(cli.db) as instance,
-        dg.build_sensor_context(instance=instance, cursor=cursor, resources=definitions.resources) as context,
-    ):
-        return definitions.resolve_sensor_def("upkeep")(context)
+    with open_instance(cli.db) as instance, dg.build_sensor_context(instance=instance, cursor=cursor) as context:
+        return definitions.resolve_sensor_def("upkeep")(context).cursor
+
+
+def health_answers(cli):
+    """The latest first."""
+    with open_instance(cli.db) as instance:
+        check = dg.AssetCheckKey(dg.AssetKey("publish"), "healthy")
+        history = instance.event_log_storage.get_asset_check_execution_history(check, 99)
+        return [each.evaluation for each in history if each.status.value != "PLANNED"]
 
 
 def test_stale_ratings_and_failed_runs_are_alarms_but_a_cancellation_and_the_off_season_are_not(
@@ -56,17 +63,16 @@ def test_stale_ratings_and_failed_runs_are_alarms_but_a_cancellation_and_the_off
     set_clock(monkeypatch, datetime(2024, 9, 30, 15))
     cli("refresh", "--source", source).succeeds()
     cli("status", "--check").succeeds()
-    result = sensed(cli)
-    assert [event.passed for event in result.asset_events] == [True]
-    assert not sensed(cli, result.cursor).asset_events
-    cli("refresh").succeeds()
-    result = sensed(cli, result.cursor)
-    assert [event.passed for event in result.asset_events] == [True]
+    assert [answer.passed for answer in health_answers(cli)] == [True]
+    cursor = sensed(cli)
+    sensed(cli, cursor)
+    assert [answer.passed for answer in health_answers(cli)] == [True, True]
 
     set_clock(monkeypatch, datetime(2024, 10, 22))
     cli("status", "--check").fails("results of 2024 are overdue")
     assert cli.json("status")[0]["overdue_results"] > 100
-    assert [event.passed for event in sensed(cli, result.cursor).asset_events] == [False]
+    sensed(cli, cursor)
+    assert not health_answers(cli)[0].passed
 
     set_clock(monkeypatch, datetime(2025, 5, 1))
     cli("status", "--check").succeeds()
@@ -87,7 +93,8 @@ def test_a_killed_run_is_an_alarm_and_one_message(published, league_source, inbo
     published("status", "--check").fails("The last run failed", "killed")
 
     if who_finds_it == "the sensor":
-        assert "killed" in sensed(published).asset_events[0].description
+        sensed(published)
+        assert "killed" in health_answers(published)[0].description
         published("status", "--check").fails("killed")
     published("refresh", "--season", 2025).succeeds()
     sensed(published)
@@ -97,17 +104,32 @@ def test_a_killed_run_is_an_alarm_and_one_message(published, league_source, inbo
         assert [run.status.value for run in instance.get_runs()] == ["SUCCESS", "FAILURE"]
 
 
-def test_a_run_that_is_told_to_stop_is_an_alarm_and_one_message(published, league_source, inbox):
-    run = published.start("backfill", "2024-2025", "--source", league_source)
-    next(line for line in run.stderr if line.strip().endswith("] fbs_games"))
-    run.terminate()
-    finish(run).fails("stopped")
+def test_a_run_that_is_stopped_between_two_steps_is_an_alarm_and_one_message(
+    published, league_source, inbox, monkeypatch
+):
+    handle = dg.DagsterInstance.handle_new_event
+
+    def interrupt(instance, event, **options):
+        handle(instance, event, **options)
+        if event.step_key == "fbs_games" and event.dagster_event_type == dg.DagsterEventType.STEP_SUCCESS:
+            signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(dg.DagsterInstance, "handle_new_event", interrupt)
+    assert not materialize(published.db, league_source).success
     published("status", "--check").fails("The last run failed", "stopped")
     assert ["stopped" in message["message"] for message in inbox.heard] == [True]
 
 
+def test_a_command_that_is_killed_before_dagster_has_loaded_is_an_alarm(published, league_source):
+    run = published.start("refresh", "--season", 2025, "--source", league_source)
+    wait_for(lambda: list(work_folder(published.db).glob("runs/*.json")))
+    run.kill()
+    finish(run)
+    published("status", "--check").fails("The last run failed", "killed")
+
+
 def test_old_runs_go_but_every_partition_keeps_its_latest(cli, league_source, monkeypatch):
-    monkeypatch.setattr(watching, "RUNS_KEPT", 1)
+    monkeypatch.setattr(internals, "RUNS_KEPT", 1)
     cli("backfill", "2024-2025", "--source", league_source).succeeds()
     for _ in range(3):
         cli("refresh", "--season", 2025).succeeds()

@@ -1,6 +1,7 @@
 """A later release meets an earlier one's file. A later release is a copy of the source, edited."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -15,12 +16,9 @@ from support import ROOT, assert_same_numbers, rows
 pytestmark = pytest.mark.integration
 
 HISTORY = "SELECT publication, published_at, team_id, rating FROM published_ratings WHERE publication <= 2 ORDER BY ALL"
-ABOVE_PRIORS = '@table({"all_games": WINDOW, "recruiting"'
-NEW_STEP = """
-@table({"priors": 0})
-def best_priors(priors):
-    return priors.select("season", "prior").max()
-"""
+ABOVE_THE_CHAINS = "ROW_SUMS = "
+MANUAL = (ROOT / "docs" / "developing.md").read_text()
+NEW_TABLE, NEW_ASSET = (re.findall(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL)[0] for language in ("sql", "py"))
 
 
 @pytest.fixture
@@ -36,13 +34,13 @@ def as_stored(db, sql):
 
 def release(folder, *edits):
     """The environment in which `python -m lrmc` is the source with each (file, old, new) replaced."""
-    for package in "pipeline", "sql":
+    for package in "pipeline", "assets", "sql":
         shutil.copytree(ROOT / package, folder / package)
     for file, old, new in edits:
         text = (folder / file).read_text()
         assert old in text
         (folder / file).write_text(text.replace(old, new))
-    return {"PYTHONPATH": os.pathsep.join(str(folder / package) for package in ("pipeline", "sql"))}
+    return {"PYTHONPATH": os.pathsep.join(str(folder / package) for package in ("pipeline", "assets", "sql"))}
 
 
 def test_format_2_stays_whole_through_a_later_releases_upgrade(cli, tmp_path):
@@ -143,24 +141,26 @@ def test_a_retuned_constant_never_leaves_two_models_in_one_answer(published, lea
     ]
 
 
-def test_a_new_column_and_a_new_table_reach_every_season_with_no_source(published, league_db, tmp_path):
+def test_a_new_column_and_the_manuals_new_asset_reach_every_season_with_no_source(published, league_db, tmp_path):
     later = release(
         tmp_path / "next",
         ("sql/lrmc_sql/tables/priors.sql", "    prior DOUBLE,", "    twice DOUBLE, -- Doubled.\n    prior DOUBLE,"),
-        ("pipeline/lrmc/tables/model.py", ABOVE_PRIORS, NEW_STEP + ABOVE_PRIORS),
+        ("assets/lrmc_assets/rating.py", ABOVE_THE_CHAINS, NEW_ASSET + ABOVE_THE_CHAINS),
         (
             "pipeline/lrmc/model/rating/priors.py",
             '"prior_precision": ',
             '"twice": 2 * sd, "prior_precision": ',
         ),
     )
-    (tmp_path / "next/sql/lrmc_sql/tables/best_priors.sql").write_text(
-        "-- The best prior.\n-- Key: season\nCREATE TABLE best_priors (\n    season INTEGER,\n    prior DOUBLE\n);\n"
-    )
+    (tmp_path / "next/sql/lrmc_sql/tables/blowouts.sql").write_text(NEW_TABLE)
     published.spawn("upgrade", env=later).succeeds()
     assert as_stored(published.db, "SELECT count(DISTINCT season), count(*) - count(twice) FROM priors") == [(3, 0)]
-    assert as_stored(published.db, "SELECT season FROM best_priors") == [(2023,), (2024,), (2025,)]
+    assert as_stored(published.db, "SELECT season FROM blowouts GROUP BY ALL ORDER BY ALL") == [
+        (2023,),
+        (2024,),
+        (2025,),
+    ]
     # And back, which drops what only that release declared.
     published("upgrade").succeeds()
     assert_same_numbers(published.db, league_db)
-    assert as_stored(published.db, "FROM duckdb_tables() WHERE table_name = 'best_priors'") == []
+    assert as_stored(published.db, "FROM duckdb_tables() WHERE table_name = 'blowouts'") == []

@@ -138,7 +138,7 @@ def test_an_analysts_work_survives_and_what_they_drop_stays_dropped(published, r
     assert rows(published.db, "SELECT count(*) FROM ratings").item() == 3 * 134
 
 
-@pytest.mark.parametrize("asset", ["fbs_games", "weekly_ratings", "publish"])
+@pytest.mark.parametrize("asset", ["fbs_games", "ratings", "publish"])
 def test_a_killed_run_is_finished_by_the_next(published, refresh, asset):
     before = published.db.read_bytes()
     run = published.start("backfill", "2024-2025", *refresh[-2:])

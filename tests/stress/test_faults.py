@@ -9,9 +9,8 @@ import time
 import polars as pl
 import pytest
 
-from lrmc.tables.graph import COMPUTED_TABLES
 from lrmc.warehouse.reading import work_folder
-from support import Cli, assert_same_numbers, changed, finish, league, rows, write_source
+from support import COMPUTED_TABLES, Cli, assert_same_numbers, changed, finish, league, rows, write_source
 
 pytestmark = pytest.mark.slow
 

@@ -25,7 +25,7 @@ def connect(db: str | Path | None = None) -> duckdb.DuckDBPyConnection:
 
     from tempfile import TemporaryDirectory
 
-    from lrmc.tables.upgrading import upgraded_copy
+    from lrmc_assets.runtime.running import upgraded_copy
 
     log.warning(
         "%s is from another release of lrmc, so a temporary copy is being rated afresh. "

@@ -96,7 +96,7 @@ def ui(
     db: Db = DEFAULT_DB,
 ) -> None:
     """Start Dagster's UI and the scheduler, which refreshes four mornings a week in season."""
-    from lrmc_assets.launch import serve
+    from lrmc_assets.runtime.launch import serve
 
     say(f"Starting Dagster at http://127.0.0.1:{port}. Stop it with Ctrl-C.")
     serve(_settings(db=db, source=source, columns=parse_columns(columns), corrections=corrections, site=site), port)
@@ -113,13 +113,11 @@ def _run(settings: "Settings", seasons: list[int], **options: bool) -> None:
         raise LrmcError(f"Seasons run from {FIRST_SEASON} to {running_season()}, so {spans(seasons)} cannot be rated.")
 
     from lrmc.cli.progress import showing_progress
-    from lrmc.notifying import notify_of_failure
-    from lrmc_assets.launch import run_job
+    from lrmc.notifying import recorded_run
 
-    try:
+    with recorded_run(settings) as record:
+        from lrmc_assets.runtime.launch import run_job
+
         with showing_progress(logs_each_step=len(seasons) > 1) as report:
-            published = run_job(settings, seasons, report, **options)
-    except LrmcError as error:
-        notify_of_failure(settings, str(error))
-        raise
+            published = run_job(settings, seasons, record, report, **options)
     say(f"Published {spans(published) or 'the change'} to {settings.db}.")

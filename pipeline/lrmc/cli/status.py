@@ -9,9 +9,8 @@ from lrmc import wording
 from lrmc.cli.options import Db, Format, FormatOption
 from lrmc.cli.output import Row, opened, say, show
 from lrmc.errors import LrmcError
-from lrmc.warehouse.failures import last_failure
 from lrmc.warehouse.formats import read_info
-from lrmc.warehouse.health import Health, health
+from lrmc.warehouse.health import Health, health, last_failure
 from lrmc.warehouse.lookup import rated_week
 from lrmc.warehouse.reading import DEFAULT_DB, query
 from lrmc.wording import spans
@@ -26,7 +25,7 @@ def status(
 ) -> None:
     """Show how far the games run, their source, what is kept against it, the last publish and the last failure."""
     if not db.exists() and (failure := last_failure(db)):
-        raise LrmcError(f"Nothing is published at {db}. A run failed at {failure.moment:%F %T} UTC: {failure.cause}")
+        raise LrmcError(f"Nothing is published at {db}. A run failed at {failure.time:%F %T} UTC: {failure.cause}")
     with opened(db, form) as connection:
         info, latest = read_info(connection), rated_week(connection, None, None)
         seasons = query(connection, "FROM seasons WHERE is_rated ORDER BY season")
@@ -56,7 +55,7 @@ def status(
         "kept": " ".join(kept) or None,
         "source_problems": " ".join(problems) or None,
         "last_publish": info.published_at,
-        "last_failure": failure and failure.moment,
+        "last_failure": failure and failure.time,
         "last_failure_cause": failure and failure.cause,
     }
     if not form.is_for_people:
@@ -75,8 +74,8 @@ def status(
         "Last failure": "none",
     }
     if failure:
-        since = "AFTER" if state.has_failed else "before"
-        said["Last failure"] = f"{failure.moment:%F %T} UTC, {since} the last publish: {failure.cause}"
+        since = "AFTER the last publish" if failure.is_alarm else "no longer an alarm"
+        said["Last failure"] = f"{failure.time:%F %T} UTC, {since}: {failure.cause}"
     lines = [*said.items(), *_listed("Source problem", problems), *_listed("Kept against the source", kept)]
     show([{"item": item, "state": words} for item, words in lines], form, {"Item": "item", "State": "state"})
     _alarm(state, check)

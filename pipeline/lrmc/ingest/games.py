@@ -2,7 +2,6 @@
 
 import json
 import logging
-from datetime import datetime
 
 import polars as pl
 
@@ -13,8 +12,10 @@ from lrmc.ingest.identity import refuse_mixing_simulated, refuse_other_ids
 from lrmc.ingest.loading import Loading, remedy
 from lrmc.ingest.merging import gaps_in_games
 from lrmc.ingest.plan import GAMES, Request
+from lrmc.ingest.ranges import may_be_unscheduled, refusal
 from lrmc.model.games.cleaning import Cleaned, clean_games
 from lrmc.model.games.corrections import correct_games, without_early_results
+from lrmc.model.games.faults import faulty_games
 from lrmc.model.games.league import with_window
 from lrmc.model.games.timeline import Stage
 from lrmc.model.version import MODEL_VERSION
@@ -24,39 +25,39 @@ from lrmc.sources.files.folders import LocalSource
 from lrmc.sources.simulated import SimulatedLeague
 from lrmc.warehouse.fetches import Part
 from lrmc.warehouse.frames import is_same, stack
-from lrmc.warehouse.working import Warehouse
+from lrmc.warehouse.working import Tables, Warehouse
 from lrmc.wording import spans
 
 log = logging.getLogger(__name__)
-
-_SCHEDULE_DUE = (8, 20)  # the keyless files of a new season start on 15 August
 
 
 class _SparedError(LrmcError):
     """A season that the run can do without for now. It is asked for again, and is an alarm if that fails too."""
 
 
-def load_games(warehouse: Warehouse, source: Source, request: Request) -> tuple[set[int], QuotaError | None]:
+def load_games(warehouse: Warehouse, source: Source, request: Request) -> set[int]:
     """Fetch what is due, and rate the request's seasons from now on. The caller holds the transaction.
 
-    Returns the seasons stored or corrected. A spent quota is returned too, to be raised once those are committed.
+    Returns the seasons stored or corrected. A spent quota is raised last, so that what came before it can be committed.
     """
     refuse_mixing_simulated(warehouse, source)
     requested, edited = set(request.seasons), warehouse.edited_seasons(GAMES)
     rated = warehouse.seasons_where("is_rated")
     loading = Loading(warehouse, source, request, rated | requested | edited, feed=None)
     held = loading.held.sources
-    # What the source lacks is asked for all the same where it is needed, which fails, or removes it.
+    # A stored season that the source lacks is left alone, unless it must be fetched again or is to be removed.
     insisted = edited | (requested if request.reload or request.allow_shrink else requested - held.keys())
-    loading.due[:0] = [Part(GAMES, season) for season in sorted(insisted) if not source.has(season)]
+    lacking = {season for season in insisted if not source.has(season)}
+    if refused := lacking - (requested & held.keys() if request.allow_shrink else set()):
+        raise refusal(source, sorted(refused))
+    loading.due += [Part(GAMES, season) for season in lacking]
     stored = warehouse.read(GAMES, held.keys() - edited).drop("source")
     replies: dict[int, pl.DataFrame] = {}
 
     def load(part: Part) -> None:
         is_in_a_gap = part.season not in held and part.season > min({*held, *replies}, default=part.season)
         is_vital = part.season in requested | edited or is_in_a_gap
-        if (rows := _games_to_store(loading, part, stored.filter(season=part.season), is_vital)) is not None:
-            replies[part.season] = rows
+        replies[part.season] = _games_to_store(loading, part, stored.filter(season=part.season), is_vital)
 
     quota = None
     for part, error in loading.failures(load):
@@ -86,35 +87,32 @@ def load_games(warehouse: Warehouse, source: Source, request: Request) -> tuple[
 
     loaded = (held.keys() | present) - removed
     rated = (rated if quota else rated | requested) & loaded
-    if not (rated or quota):
-        raise LrmcError(f"There is nothing to rate yet. Rate last season with --season {min(requested) - 1}.")
     if gaps := sorted(season for season in with_window(requested & rated) - loaded if season > min(loaded)):
         log.warning("The source has no games of %s, so later seasons are rated without them.", spans(gaps))
     _record_seasons(warehouse, source, present, absent=with_window(rated | requested) - loaded, rated=rated)
     corrected = store_corrections(warehouse, request.corrections)
     warehouse.mark_readers_pending(GAMES, (requested & rated) | corrected)
     _note_finished(warehouse, present)
-    return {*present, *corrected}, quota
+    if quota:
+        raise quota
+    return {*present, *corrected}
 
 
-def _games_to_store(loading: Loading, part: Part, stored: pl.DataFrame, is_vital: bool) -> pl.DataFrame | None:
-    """None for a season that has no schedule yet."""
+def _games_to_store(loading: Loading, part: Part, stored: pl.DataFrame, is_vital: bool) -> pl.DataFrame:
     source, season, last = loading.source, part.season, loading.last(part)
-    is_held, may_pass = season in loading.held.sources, source.has(season) and not source.is_local
-    failure = _SparedError if not is_vital else TransientError if may_pass else LrmcError
+    is_held = season in loading.held.sources
+    failure = _SparedError if not is_vital else LrmcError if source.is_local else TransientError
     # The option removes a season of the run, or accepts a gap before it.
     may_be_empty = loading.takes_as_it_is(part) and is_held == (season in loading.request.seasons)
     reply = source.games(season) if source.has(season) else stored.clear()
-    if reply.is_empty() and not is_held and loading.now < datetime(season, *_SCHEDULE_DUE):
-        log.warning("The source %s has no schedule yet for %s.", source.name, season)
-        return None
+    if reply.is_empty() and not is_held and may_be_unscheduled(season):
+        raise refusal(source, [season])
     if reply.is_empty() and failure is TransientError and not may_be_empty:
         from lrmc.sources.feeds.network import until_there  # slow to import, and files need none of it
 
         reply = until_there(lambda: source.games(season))
     if reply.is_empty() and not may_be_empty:
-        advice = "Run again later." if may_pass else remedy(season) if is_held else ""
-        raise failure(f"The source {source.name} has no games of {season}; nothing was changed. {advice}".strip())
+        raise failure(f"The source {source.name} has no games of {season}; nothing was changed. Run again later.")
 
     # A user's own file may list a game that was played early under its first date.
     reply = reply if source.is_local else without_early_results(reply, loading.now)
@@ -122,6 +120,11 @@ def _games_to_store(loading: Loading, part: Part, stored: pl.DataFrame, is_vital
     gaps = gaps_in_games(stored, reply, is_same_source=last.source == source.name)
     if gaps.refusal and not loading.takes_as_it_is(part):
         raise failure(f"The source {gaps.refusal} of {season}; nothing was changed. {remedy(season)}")
+    if not is_vital and is_held and not is_same(gaps.reply, stored):
+        # The check sound_games would stop the whole run for it.
+        corrected = correct_games(gaps.reply, loading.warehouse.read("corrections", [season]))
+        if faults := faulty_games(clean_games(corrected, loading.now).games):
+            raise failure(summarise(faults))
     return loading.take(part, stored, gaps)
 
 
@@ -163,7 +166,7 @@ def _record_seasons(
     )
 
 
-def cleaned_seasons(warehouse: Warehouse, seasons: list[int]) -> Cleaned:
+def cleaned_seasons(warehouse: Tables, seasons: list[int]) -> Cleaned:
     """What `games` will make of the rows just fetched."""
     return clean_games(correct_games(*(warehouse.read(name, seasons) for name in (GAMES, "corrections"))), utc_now())
 

@@ -28,10 +28,10 @@ class Loading:
         self.noun, self.is_input = (feed.noun, feed.is_input) if feed else ("games", True)
         self.held = read_holdings(warehouse, self.now)
         self.needed = needed_parts(rated, self.held, source)
-        due = due_parts(self.needed, self.held, source, request, self.now)
+        due = due_parts(self.needed, self.held, source, request)
         if not feed:
             due += [] if request.allow_shrink else second_looks(self.needed, due, self.held, source, self.now)
-            self.mark_due(due)  # which tells the feeds of a reload or a second look
+            self.mark_due(due)  # which tells the feeds of their second looks
         self.due = [part for part in due if part.table_name == (feed.table if feed else GAMES)]
 
     def last(self, part: Part) -> Fetch:

@@ -10,6 +10,7 @@ from lrmc.model.games.league import with_window
 from lrmc.sources import Source
 from lrmc.sources.feeds.optional import FEEDS
 from lrmc.warehouse.fetches import Fetch, Holdings, Part
+from lrmc.warehouse.working import Warehouse
 
 GAMES = "raw_games"
 A_DAY = timedelta(hours=20)  # so that one morning's run is a day after the last one's
@@ -42,22 +43,27 @@ def needed_parts(rated: set[int], held: Holdings, source: Source) -> dict[Part, 
     return parts
 
 
-def due_parts(
-    needed: dict[Part, datetime], held: Holdings, source: Source, request: Request, now: datetime
-) -> list[Part]:
+def due_parts(needed: dict[Part, datetime], held: Holdings, source: Source, request: Request) -> list[Part]:
     """Those to ask for, the run's own seasons first in case the quota runs out."""
 
     def is_due(part: Part) -> bool:
         last = held.fetches.get(part, Fetch())
         is_open = not last.is_confirmed and (last.answered_at or datetime.min) < needed[part]
-        # Files cost nothing to read again, but the running season's weeks would cost each refresh 17 calls.
-        is_past = part.season in held.finished and part.season < running_season(now)
-        is_reloaded = (
-            (request.reload or source.is_local) and part.season in request.seasons and (is_past or not part.week)
-        )
-        return last.is_due or last.source != source.name or is_open or is_reloaded
+        return last.is_due or last.source != source.name or is_open
 
     return sorted(filter(is_due, needed), key=lambda part: part.season not in request.seasons)
+
+
+def note_reload(warehouse: Warehouse, table: str, source: Source, request: Request) -> None:
+    """Committed before the fetch, so that a reload that fails is still owed. The games' feeds follow them."""
+    # Files cost nothing to read again, but the weeks of a season under way would cost each refresh 17 calls.
+    if request.reload or source.is_local:
+        past = [season for season in warehouse.seasons_where("is_finished") if season < running_season()]
+        warehouse.connection.execute(
+            "UPDATE fetches SET is_due = true "
+            "WHERE season IN $seasons AND (week IS NULL OR season IN $past) AND $table IN (table_name, 'raw_games')",
+            {"seasons": request.seasons, "past": past, "table": table},
+        )
 
 
 def second_looks(needed: Iterable[Part], due: list[Part], held: Holdings, source: Source, now: datetime) -> list[Part]:

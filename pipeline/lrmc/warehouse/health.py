@@ -8,9 +8,9 @@ import duckdb
 
 from lrmc.clock import results_due_before, running_season, utc_now
 from lrmc.model.constants import USUAL_CANCELLATIONS
-from lrmc.warehouse.failures import Failure, last_failure
 from lrmc.warehouse.formats import read_info
 from lrmc.warehouse.reading import query
+from lrmc.warehouse.runs import Failure, failures
 
 _LONGEST_BETWEEN_REFRESHES = timedelta(days=8)
 
@@ -18,20 +18,23 @@ _LONGEST_BETWEEN_REFRESHES = timedelta(days=8)
 @dataclass(frozen=True)
 class Health:
     failure: Failure | None  # the last, however old
-    has_failed: bool  # since the last publish
     overdue_results: int
     alarms: list[str]
 
 
+def last_failure(db: Path) -> Failure | None:
+    """The latest that is still an alarm, or else the latest of all."""
+    return max(reversed(failures(db)), key=lambda failure: failure.is_alarm, default=None)
+
+
 def health(connection: duckdb.DuckDBPyConnection, db: Path) -> Health:
     info, now, failure = read_info(connection), utc_now(), last_failure(db)
-    has_failed = bool(failure and failure.moment >= (info.published_at or datetime.min))
-    alarms = [f"The last run failed: {failure.cause}"] if failure and has_failed else []
+    alarms = [f"The last run failed: {failure.cause}"] if failure and failure.is_alarm else []
     alarms += [
         row["problem"] for row in query(connection, "SELECT DISTINCT problem FROM fetches WHERE is_alarm ORDER BY 1")
     ]
     if info.is_simulated:
-        return Health(failure, has_failed, 0, alarms)
+        return Health(failure, 0, alarms)
 
     year = running_season(now)
     (state,) = query(
@@ -56,4 +59,4 @@ def health(connection: duckdb.DuckDBPyConnection, db: Path) -> Health:
             alarms.append(f"The running season, {year}, has not been loaded.")
         elif state["loaded_at"] and now - state["loaded_at"] > _LONGEST_BETWEEN_REFRESHES:
             alarms.append(f"{year} was last refreshed on {state['loaded_at']:%F}.")
-    return Health(failure, has_failed, state["overdue"], alarms)
+    return Health(failure, state["overdue"], alarms)

@@ -16,6 +16,7 @@ from lrmc.warehouse.formats import read_info
 from lrmc.warehouse.indexes import Index, create_indexes
 from lrmc.warehouse.reading import DUCKDB_CONFIG, SEAL, HeldError
 from lrmc.warehouse.rebuilding import rebuild
+from lrmc.warehouse.runs import clear_failures
 from lrmc.warehouse.working import Warehouse
 
 # Replaced rows keep their space until the tables are rebuilt, which happens at this much growth.
@@ -54,6 +55,7 @@ def publish(warehouse: Warehouse) -> None:
                     copy_to(content, next_working)
                 seal = f"{compact_size or new.stat().st_size} {_fingerprint(new)}"
                 waiting_for_writer(warehouse.writer_wait_seconds)(_rename, new, db)
+            clear_failures(db)
             # The publish has happened. If this part fails, the next run copies the file itself.
             with suppress(OSError):
                 warehouse.adopt(next_working)

@@ -31,11 +31,29 @@ class _ArrowStream:
         return self.frame.__arrow_c_stream__(requested_schema)
 
 
-class Warehouse:
+class Tables:
+    """Reading by season, from the working or the published file."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection | None) -> None:
+        self._connection = connection
+
+    @property
+    def connection(self) -> duckdb.DuckDBPyConnection:
+        assert self._connection
+        return self._connection
+
+    def read(self, table: str, seasons: Iterable[int]) -> pl.DataFrame:
+        return frames.read_seasons(self.connection, table, seasons)
+
+    def seasons_where(self, condition: str) -> set[int]:
+        return {row[0] for row in self.connection.execute(f"SELECT season FROM seasons WHERE {condition}").fetchall()}
+
+
+class Warehouse(Tables):
     """The working file, open. Get one from `open_working_file`, which holds the lock."""
 
     def __init__(self, db: Path, writer_wait_seconds: float, path: Path | None = None) -> None:
-        self._connection: duckdb.DuckDBPyConnection | None = None
+        super().__init__(None)
         self.db, self.writer_wait_seconds = db, writer_wait_seconds
         self.folder = work_folder(db)
         # DuckDB writes a file's stem into an analyst's indexes, and version 1.1 needs it to match.
@@ -54,12 +72,6 @@ class Warehouse:
         if self._connection is not None:
             self._connection.close()
             self._connection = None
-
-    def read(self, table: str, seasons: Iterable[int]) -> pl.DataFrame:
-        return frames.read_seasons(self.connection, table, seasons)
-
-    def seasons_where(self, condition: str) -> set[int]:
-        return {row[0] for row in self.connection.execute(f"SELECT season FROM seasons WHERE {condition}").fetchall()}
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

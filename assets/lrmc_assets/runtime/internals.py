@@ -1,18 +1,23 @@
-"""Dagster's SQLite event log, without its cost of connecting afresh for every write, or its leftovers."""
+"""All that goes beyond Dagster's public interface. No result or alarm depends on it."""
 
 from contextlib import AbstractContextManager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
+import dagster as dg
 import sqlalchemy
 from dagster._core.storage.event_log import SqliteEventLogStorage
 
+CODE_LOCATION = "lrmc_assets.definitions"
+# The job's Runs tab lists only the runs that have this tag.
+RUNS_TAB_TAG = {".dagster/repository": f"__repository__@{CODE_LOCATION}"}
+RUNS_KEPT = 100
 _BUSY_SECONDS = 60
 
 
 class PooledEventLog(SqliteEventLogStorage):
-    """The same files as the stock storage, named under `event_log_storage` in an instance's settings."""
+    """The stock storage's files, without its cost of connecting afresh for every write, or its leftovers."""
 
     def __init__(self, base_dir: str, inst_data: Any = None) -> None:
         # The web server reads many runs, and each has its own database.
@@ -50,3 +55,23 @@ class PooledEventLog(SqliteEventLogStorage):
             engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=NORMAL")
         )
         return engine
+
+
+def close_run(instance: dg.DagsterInstance, run_id: str, cause: str) -> None:
+    """Dagster would show a killed run as started for ever."""
+    if (run := instance.get_run_by_id(run_id)) and not run.is_finished:
+        instance.report_run_failed(run, cause)
+
+
+def prune_runs(instance: dg.DagsterInstance, job_name: str) -> None:
+    """In the instance that lrmc keeps, and no other, delete old runs that are no partition's latest."""
+    if not isinstance(instance.event_log_storage, PooledEventLog):
+        return
+    old = {run.run_id for run in instance.get_runs(dg.RunsFilter(job_name=job_name))[RUNS_KEPT:] if run.is_finished}
+    for key in instance.get_asset_keys() if old else ():
+        latest = instance.get_latest_storage_id_by_partition(key, dg.DagsterEventType.ASSET_MATERIALIZATION)
+        if ids := list(latest.values()):
+            found = instance.fetch_materializations(dg.AssetRecordsFilter(key, storage_ids=ids), limit=len(ids))
+            old -= {record.run_id for record in found.records}
+    for run_id in old:
+        instance.delete_run(run_id)

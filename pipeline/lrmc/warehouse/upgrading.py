@@ -1,56 +1,39 @@
 """Opening a warehouse for this release: an older file is migrated, and all that was computed is left to redo."""
 
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Mapping
 
 from lrmc.declarations import names_of
 from lrmc.model.version import MODEL_VERSION
-from lrmc.tables import graph
-from lrmc.tables.running import catch_up
 from lrmc.warehouse import contents
 from lrmc.warehouse.files import copy_to, explaining_disk_errors, holding
 from lrmc.warehouse.formats import read_info
 from lrmc.warehouse.reading import among
 from lrmc.warehouse.rebuilding import rebuild
-from lrmc.warehouse.working import Warehouse, open_working_file
+from lrmc.warehouse.working import Warehouse
 
 
-@contextmanager
-def open_warehouse(db: Path, run_wait_seconds: float = 0, writer_wait_seconds: float = 0) -> Iterator[Warehouse]:
-    with open_working_file(db, run_wait_seconds, writer_wait_seconds) as warehouse:
-        if warehouse.is_copy_of_published and read_info(warehouse.connection).format_version > 1:
-            _distrust_edits(warehouse)
-        if not read_info(warehouse.connection).is_current:
-            with explaining_disk_errors(db):
-                _upgrade(warehouse)
-        warehouse.readers = {step.name: step.inputs for step in graph.COMPUTED}
-        yield warehouse
+def bring_up_to_date(warehouse: Warehouse, computed: Mapping[str, str]) -> None:
+    """`computed` has each table that is not fetched, with the step that makes it."""
+    if warehouse.is_copy_of_published and read_info(warehouse.connection).format_version > 1:
+        _distrust_edits(warehouse, computed)
+    if not read_info(warehouse.connection).is_current:
+        with explaining_disk_errors(warehouse.db):
+            _upgrade(warehouse, computed)
 
 
-def upgraded_copy(db: Path, folder: Path) -> Path:
-    """A file in `folder` that holds what `db` will once it is upgraded."""
-    with open_warehouse(Path(shutil.copyfile(db, folder / db.name))) as warehouse:
-        # A reader sees the file as it stands, edits and all.
-        warehouse.connection.execute("UPDATE lrmc_contents SET is_pending = false")
-        list(catch_up(warehouse))
-        return warehouse.path
-
-
-def _distrust_edits(warehouse: Warehouse) -> None:
+def _distrust_edits(warehouse: Warehouse, computed: Mapping[str, str]) -> None:
     """With no working file to go back to, whatever differs from what a run wrote is fetched or computed again."""
     with warehouse.transaction():
         for table, seasons in contents.read_contents(warehouse.connection).items():
             warehouse.connection.execute(f"DELETE FROM {table} WHERE NOT {among(seasons)}")
-            if edited := contents.edited(warehouse.connection, table, is_fetched=table not in graph.COMPUTED_TABLES):
-                step = graph.STEP_OF[table].name if table in graph.STEP_OF else table
-                contents.mark_pending(warehouse.connection, [(step, edited)])
+            if edited := contents.edited(warehouse.connection, table, is_fetched=table not in computed):
+                contents.mark_pending(warehouse.connection, [(computed.get(table, table), edited)])
 
 
-def _upgrade(warehouse: Warehouse) -> None:
+def _upgrade(warehouse: Warehouse, computed: Mapping[str, str]) -> None:
     """The computed tables start empty, so no row of another model can outlast it."""
-    fetched = [table for table in names_of("table") if table not in graph.COMPUTED_TABLES]
+    fetched = [table for table in names_of("table") if table not in computed]
     warehouse.connection.execute("CHECKPOINT")
     warehouse.close()
     upgraded = Warehouse(warehouse.db, 0, path=warehouse.scratch_file())

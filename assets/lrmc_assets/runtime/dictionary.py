@@ -5,9 +5,10 @@ import re
 import duckdb
 
 from lrmc.declarations import declarations, names_of
-from lrmc.tables.graph import diagram
 from lrmc.warehouse.reading import DUCKDB_CONFIG
 from lrmc.warehouse.schema import columns, create_schema
+from lrmc.wording import listing
+from lrmc_assets.runtime import graph
 
 _OPENING = """\
 # Tables, views and macros
@@ -21,8 +22,23 @@ which would make writing many times slower. A column that means the same as in a
 
 ## The graph
 
-An arrow's number is how many earlier seasons are read too.
+These are Dagster's assets. An arrow's number is how many earlier seasons are read too.
 """
+
+
+def diagram() -> str:
+    """The assets, in Mermaid."""
+    arrows = []
+    for step in graph.STEPS.values():
+        for parent in graph.parents(step):
+            back = max(step.inputs.get(table, 0) for table in graph.STEPS[parent].tables)
+            arrows.append(f"    {parent} -->{f'|{back}|' if back else ''} {step.name}")
+    others = (
+        f"`{step.name}` also makes {listing([f'`{name}`' for name in step.tables[1:]])}."
+        for step in graph.STEPS.values()
+        if step.tables[1:]
+    )
+    return "\n".join(["```mermaid", "flowchart LR", *arrows, "```", "", " ".join(others)])
 
 
 def data_dictionary() -> str:
