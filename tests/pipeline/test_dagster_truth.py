@@ -14,6 +14,7 @@ from lrmc_assets.build import build_definitions
 from lrmc_assets.runtime import internals
 from lrmc_assets.runtime.graph import STEPS
 from lrmc_assets.runtime.instance import open_instance
+from lrmc_assets.runtime.watching import Deployment
 from lrmc_assets.schedules import load_config
 from support import cause, changed, league, materialize, rows, write_source
 
@@ -24,6 +25,7 @@ FIRST_GAME = pl.col("game_id") == 202300000
 
 def shown(db, asset):
     with open_instance(db) as instance:
+        Deployment(Settings(db=db)).show_seasons(instance)  # as `lrmc ui` does when it starts
         return sorted(map(int, instance.get_materialized_partitions(dg.AssetKey(asset))))
 
 

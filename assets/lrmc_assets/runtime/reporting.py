@@ -64,11 +64,7 @@ class Reporter:
         return evaluation(self._run.key(verdict.asset), verdict)
 
     def _beyond_the_range(self, key: dg.AssetKey, figures: Figures, done: Iterable[int]) -> None:
-        written = figures.keys() & done
-        report_unknown_seasons(
-            self._context.instance, key, {season: figures[season] for season in figures.keys() - written}
-        )
-        for season in sorted(written):
+        for season in sorted(figures.keys() & done):
             self._context.log_event(dg.AssetMaterialization(key, metadata=figures[season], partition=str(season)))
 
 

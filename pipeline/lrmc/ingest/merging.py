@@ -1,7 +1,7 @@
 """Judging a reply. It adds and corrects at once; what it lacks is kept by name, until a later sound one lacks it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 import polars as pl
@@ -11,6 +11,7 @@ from lrmc.model.games.cleaning import IS_PLACEHOLDER, SIDES
 from lrmc.model.games.faults import describe_games
 from lrmc.sources.feeds.feed import Feed
 from lrmc.sources.schemas import DEFAULTS, with_defaults
+from lrmc.warehouse.frames import is_same
 
 # A reply that lacks more than both of these is broken.
 _A_FEW, _A_SMALL_SHARE = 10, 1 / 20
@@ -28,8 +29,9 @@ class Gaps:
 
     reply: pl.DataFrame
     key: list[str]
-    rows: pl.DataFrame  # each as it is to be kept, with a sentence, `item`, that names it and what it lacks
-    is_broken: bool
+    # Each row as it is to be kept, with a sentence, `item`, that names it and what it lacks.
+    rows: pl.DataFrame = field(default_factory=pl.Schema({"item": pl.String}).to_frame)
+    is_broken: bool = False
     refusal: str | None = None  # why nothing of the reply can be believed
 
     def merged(self, since: Mapping[str, datetime], now: datetime) -> tuple[pl.DataFrame, dict[str, datetime]]:
@@ -44,6 +46,8 @@ class Gaps:
 
 def gaps_in_games(stored: pl.DataFrame, reply: pl.DataFrame, is_same_source: bool) -> Gaps:
     """Sources differ in their columns and lower divisions, so another's games count only for the FBS's results."""
+    if stored.is_empty() or is_same(stored, with_defaults(reply)):
+        return Gaps(with_defaults(reply), ["game_id"])
     before, listed = _comparable(stored), _comparable(reply)
     results = before.filter(_HAS_RESULT, _HAS_FBS_SIDE | ~_HAS_FBS_SIDE.any())
     if not is_same_source:
@@ -61,6 +65,8 @@ def gaps_in_games(stored: pl.DataFrame, reply: pl.DataFrame, is_same_source: boo
 
 def gaps_in_feed(feed: Feed, stored: pl.DataFrame, reply: pl.DataFrame, games: pl.DataFrame) -> Gaps:
     """Rows that make a whole, such as one week's poll, are missed only when the whole has become smaller."""
+    if stored.is_empty() or is_same(stored, reply):
+        return Gaps(reply, feed.key)
     whole = list(feed.whole or feed.key)
     sizes = stored.group_by(whole).len().join(reply.group_by(whole).len("listed"), on=whole, how="left")
     shrunk = sizes.filter(pl.col("listed").fill_null(0) < pl.col("len"))

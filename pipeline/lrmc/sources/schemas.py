@@ -8,13 +8,15 @@ import polars as pl
 from lrmc.declarations import declarations
 from lrmc.errors import LrmcError
 
+_EMPTY_DATABASE = duckdb.connect(config={"threads": 1})
+
 
 @cache
 def frame_schema(table: str) -> pl.Schema:
     """The column `source` is added when the rows are stored."""
-    with duckdb.connect() as connection:
-        connection.execute(declarations()[table].sql)
-        return pl.DataFrame(connection.sql(f"FROM {table}")).drop("source", strict=False).schema
+    with _EMPTY_DATABASE.cursor() as cursor:
+        cursor.execute(declarations()[table].sql.replace("CREATE TABLE", "CREATE TEMP TABLE"))
+        return pl.DataFrame(cursor.sql(f"FROM {table}")).drop("source", strict=False).schema
 
 
 RAW_GAMES = frame_schema("raw_games")

@@ -22,6 +22,7 @@ KILLED = "It was killed before it ended, as by a restart or a lack of memory. Th
 STOPPED = "The run was stopped. The next one finishes its work."
 _RUNS_KEPT = 100
 _GLANCE_SECONDS = 0.2  # another reader may hold a dead run's lock for a moment
+_OWN: set[Path] = set()  # of the runs alive in this process, whose locks need no trying
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class RunRecord:
         # An executor may give each step of one run its own process.
         self._file = _folder(db) / f"{run_id}-{os.getpid()}.json"
         self._lock = _lock(self._file)
+        _OWN.add(self._file)
         # The run's own failure may be that nothing can be written here.
         with suppress(OSError):
             self._lock.acquire()
@@ -60,6 +62,7 @@ class RunRecord:
             _write(self._file, failure)
             _settle(self._file, failure, send)
         self._lock.release()
+        _OWN.discard(self._file)
         _remove_lock(self._file)
 
 
@@ -97,7 +100,7 @@ def _settle(file: Path, failure: Failure, send: Callable[[str], None] | None) ->
 
 def _ended(db: Path) -> Iterator[tuple[Path, Failure]]:
     """One that is not settled comes with its lock held."""
-    for file in _folder(db).glob("*.json"):
+    for file in set(_folder(db).glob("*.json")) - _OWN:
         if (failure := _read(file)) and failure.is_settled:
             yield file, failure
             continue
