@@ -2,6 +2,8 @@
 
 python benchmarks/tune.py GAMES             print the constants: margins' on 2005-2020, totals' on 2000-2014
 python benchmarks/tune.py GAMES --ablate    fit margins' on 2005-2016; score 2017-2020 without each part in turn
+python benchmarks/tune.py GAMES --only per_week_of_rest past_bowl_weight ...    fit those of margins, and leave the others
+python benchmarks/tune.py GAMES --lines     fit the constants of `lines = true`, on 2015-2020
 
 GAMES is a folder of saved replies with every feed. One set of constants serves a user who has only the
 scores of games with an FBS side, so each season is fitted both ways.
@@ -9,6 +11,7 @@ scores of games with an FBS side, so each season is fitted both ways.
 
 import argparse
 from dataclasses import dataclass, replace
+from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 
@@ -19,12 +22,14 @@ from scipy.special import ndtr
 
 from lrmc.api.inputs import source_feeds
 from lrmc.api.rate import sound_seasons
-from lrmc.model.constants import TUNED, Constants
+from lrmc.model.constants import TUNED, WINDOW, Constants
 from lrmc.model.games.league import Window
 from lrmc.model.numerics import Floats, totals
-from lrmc.model.rating.extras import Feeds, Offseason, box_advantages, offseason
 from lrmc.model.rating.in_season import InSeason
-from lrmc.model.rating.predictions import forecast
+from lrmc.model.rating.inputs import game_parts
+from lrmc.model.rating.model import Model
+from lrmc.model.rating.parts import Feeds
+from lrmc.model.rating.predictions import forecast, forecast_games
 from lrmc.model.rating.scoring import Scoring, prior_mean_total, prior_shares
 from lrmc.sources import read_games
 from lrmc.sources.files.folders import LocalSource
@@ -39,6 +44,8 @@ BOUNDS = {
     "per_turnover": (-2, 3),
     "per_first_down": (-0.5, 1),
     "box_margin_share": (0, 0.6),
+    "per_week_of_rest": (0, 3),
+    "past_bowl_weight": (0.05, 1.5),
     "prior_games": (1, 10),
     "non_fbs_prior_games": (0.5, 10),
     "fcs_prior_games": (0.5, 10),
@@ -64,11 +71,15 @@ TOTALS_BOUNDS = {
     "share_older_decay": (0.05, 0.9),
     "mean_total_games": (20, 3000),
 }
+LINE_YEARS = range(2015, 2021)
+LINE_BOUNDS = {"line_games": (1, 40), "line_decay": (0.2, 0.95), "line_step": (0, 0.6)}
+TOTAL_LINE_BOUNDS = {f"total_{name}": bounds for name, bounds in LINE_BOUNDS.items()}
 ABLATIONS: dict[str, dict[str, float]] = {
     "nothing": {},
     "box scores": {"most_box_credit": 0},
     "recruiting": {"per_recruiting_sd": 0, "recruiting_past_share": 0},
     "new coaches": {"new_coach": 0, "new_coach_past_share": 0},
+    "rest": {"per_week_of_rest": 0},
     "the win bonus": {"win_bonus": 0},
     "this season's home edge": {"home_edge_inertia": 1e9},
     "seasons before the last": {"older_weight": 1e-6},
@@ -80,11 +91,11 @@ ABLATIONS: dict[str, dict[str, float]] = {
 @dataclass(frozen=True)
 class Case:
     window: Window
-    offseason: Offseason
-    advantages: Floats
+    feeds: Feeds
+    lines: bool = False
 
     def model(self, c: Constants) -> InSeason:
-        return InSeason.from_arrays(self.window, self.offseason, self.advantages, c)
+        return InSeason.of(self.window, self.feeds, Model(c, self.lines))
 
 
 # By season, with every feed and from scores alone. Filled before the workers start, which share it.
@@ -96,15 +107,15 @@ def load(folder: Path) -> None:
     raw = read_games(folder, lambda years: [year for year in years if year <= YEARS[-1]])
     with_fbs_side = raw.filter(pl.any_horizontal(pl.col("^.*_classification$") == "fbs"))
     for cases, games, feeds in (
-        (FULL, raw, source_feeds(LocalSource(folder), raw, YEARS)),
-        (BARE, with_fbs_side, Feeds()),
+        (FULL, raw, source_feeds(LocalSource(folder), raw, YEARS, Model(lines=True))),
+        (BARE, with_fbs_side, {}),
     ):
         seasons = sound_seasons(games)
         for year in range(TOTALS_YEARS[0], YEARS[-1] + 1):
-            season = seasons[year]
-            cases[year] = Case(
-                Window(seasons, year), offseason(season, feeds), box_advantages(season, feeds.box_scores)
-            )
+            its_feeds = {
+                table: rows.filter(pl.col("season").is_between(year - WINDOW, year)) for table, rows in feeds.items()
+            }
+            cases[year] = Case(Window(seasons, year), its_feeds)
 
 
 def forecasts(cases: list[Case], c: Constants) -> Floats:
@@ -113,8 +124,9 @@ def forecasts(cases: list[Case], c: Constants) -> Floats:
     for model in (case.model(c) for case in cases):
         season = model.season
         for week in np.unique(season.results.week):
-            games, known = season.results[season.results.week == week], model.strengths(week - 1, with_totals=False)
-            margin, _ = forecast(known, games.home, games.away, games.at_home)
+            rows = season.is_played & (season.schedule.week == week)
+            games, known = season.schedule[rows], model.strengths(week - 1, with_totals=False)
+            margin, _ = forecast_games(season, model.situations, known, rows)
             variance = known.sd[games.home] ** 2 + known.sd[games.away] ** 2
             columns.append(
                 [games.margin, margin, variance, 1 * season.is_ranked[games.home] + season.is_ranked[games.away]]
@@ -131,11 +143,17 @@ def margin_errors(c: Constants, years: range) -> Floats:
     return np.concatenate(errors)
 
 
-def total_errors(c: Constants, years: range) -> Floats:
+def line_errors(c: Constants, years: range) -> Floats:
+    margin, expected, _, fbs_sides = forecasts([replace(FULL[year], lines=True) for year in years], c)
+    return (margin - expected)[fbs_sides == 2]
+
+
+def total_errors(c: Constants, years: range, lines: bool = False) -> Floats:
     errors = []
-    for window in (FULL[year].window for year in years):
-        season, games = window.season, window.season.results
-        scoring = Scoring(season, prior_shares(window, c), prior_mean_total(window, c), c)
+    for case in (FULL[year] for year in years):
+        window, season, games = case.window, case.window.season, case.window.season.results
+        parts = game_parts(season, case.feeds, Model(c, lines))
+        scoring = Scoring(season, prior_shares(window, c), prior_mean_total(window), parts, c)
         for week in np.unique(games.week):
             shares, mean = scoring.through(week - 1)
             rows = (games.week == week) & season.is_between_ranked[season.is_played]
@@ -205,16 +223,26 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("games", type=Path)
     parser.add_argument("--ablate", action="store_true")
+    parser.add_argument("--only", nargs="+", choices=BOUNDS)
+    parser.add_argument("--lines", action="store_true")
     arguments = parser.parse_args()
     load(arguments.games)
 
-    fitted = fit(margin_errors, BOUNDS, range(YEARS[0], HELD_OUT[0]) if arguments.ablate else YEARS, TUNED)
-    if arguments.ablate:
+    if arguments.lines:
+        fitted = fit(line_errors, LINE_BOUNDS, LINE_YEARS, TUNED)
+        fitted = fit(partial(total_errors, lines=True), TOTAL_LINE_BOUNDS, LINE_YEARS, fitted)
+    elif arguments.only:
+        fitted = fit(margin_errors, {name: BOUNDS[name] for name in arguments.only}, YEARS, TUNED)
+    elif arguments.ablate:
+        fitted = fit(margin_errors, BOUNDS, range(YEARS[0], HELD_OUT[0]), TUNED)
         for part, neutral in ABLATIONS.items():
             full, bare = (mean_absolute_error(cases, replace(fitted, **neutral)) for cases in (FULL, BARE))
             print(f"without {part}: MAE {full:.3f} with every feed, {bare:.3f} from scores alone")
     else:
-        cases = [each[year] for each in (FULL, BARE) for year in YEARS]
+        cases, fitted = (
+            [each[year] for each in (FULL, BARE) for year in YEARS],
+            fit(margin_errors, BOUNDS, YEARS, TUNED),
+        )
         fitted = fit(total_errors, TOTALS_BOUNDS, TOTALS_YEARS, fit_game_sd(cases, fit_rating_sd(cases, fitted)))
     for name, value in vars(fitted).items():
         if value != getattr(TUNED, name):

@@ -8,12 +8,12 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
+from lrmc.api.odds import simulation_of
 from lrmc.errors import TransientError
 from lrmc.model.games.cleaning import HAS_FBS_SIDE, clean_games
-from lrmc.model.odds.simulation import Simulation
-from lrmc.warehouse.frames import read_strengths, stored_seasons
+from lrmc.warehouse.frames import stored_seasons
 from lrmc_assets.runtime.running import open_warehouse
-from support import COMPUTED_TABLES, NO_POLLS, InMemory, changed, refresh, set_clock, unplayed
+from support import COMPUTED_TABLES, InMemory, changed, refresh, set_clock, unplayed
 
 GAME = timedelta(hours=4)
 KICKOFF, ID = pl.col("kickoff"), pl.col("game_id")
@@ -166,9 +166,7 @@ def assert_a_sound_morning(live, story, now, games, final_ratings, vanished):
 
     season = stored_seasons(live.connection, [year])[year]
     if year >= 2024:  # the first season with odds
-        moment = Simulation(
-            season, season.last_week, read_strengths(live.connection, year), NO_POLLS, pl.DataFrame()
-        ).moment
+        moment = simulation_of(live.connection, year, season.last_week).moment
         simulated = moment.season.games.filter(moment.is_to_come)["game_id"]
         with_fbs_side = games.filter(ID.is_in(coming), HAS_FBS_SIDE)["game_id"]
         assert sorted(simulated) == sorted(with_fbs_side), now

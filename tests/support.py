@@ -287,7 +287,7 @@ class InMemory:
 
 def load(warehouse, source, request):
     """A run's fetching, without Dagster or its checks."""
-    note_reload(warehouse, "raw_games", source, request)
+    note_reload(warehouse, "raw_games", request)
     with warehouse.transaction():
         try:
             load_games(warehouse, source, request)

@@ -40,6 +40,7 @@ def build_definitions(
                 source=settings.source,
                 columns=settings.columns,
                 corrections=str(settings.corrections.expanduser().resolve()) if settings.corrections else None,
+                model=str(settings.model.expanduser().resolve()) if settings.model else None,
                 given=dg.ResourceDefinition.hardcoded_resource(source),
             ),
         },

@@ -5,50 +5,59 @@ from typing import Any
 import polars as pl
 
 from lrmc.model import matrix
-from lrmc.model.constants import TUNED, WINDOW
+from lrmc.model.constants import WINDOW
 from lrmc.model.games.league import Window
 from lrmc.model.games.season import Season
 from lrmc.model.lrmc import params
 from lrmc.model.lrmc.posts import posts_chain
-from lrmc.model.rating import extras
+from lrmc.model.rating import inputs, parts
 from lrmc.model.rating import table as rating_rows
-from lrmc.model.rating.extras import Feeds, offseason
-from lrmc.model.rating.in_season import InSeason
+from lrmc.model.rating.anchored import game_weights
+from lrmc.model.rating.parts import Feeds, Kind
 from lrmc.model.rating.priors import priors as preseason
-from lrmc.sources.feeds.optional import COACHES, RECRUITING
+from lrmc.model.rating.stored import stored_model, stored_season
 from lrmc_assets.runtime import sql_check, table
+
+_A_SEASONS_MODEL = {"logit_params": 0, "priors": 0, "game_parts": 0, "models": 0, "all_games": 0}
+
+
+def _feeds(tables: dict[str, Any]) -> Feeds:
+    return {name: pl.concat(rows.values()) if isinstance(rows, dict) else rows for name, rows in tables.items()}
 
 
 @table(
     group="rating_inputs",
-    inputs={"all_games": WINDOW, "recruiting": RECRUITING.reach, "coaches": COACHES.reach, "teams": 0},
+    inputs={"all_games": WINDOW, "models": 0, **inputs.feeds_read(Kind.OFFSEASON, Kind.PRESEASON)},
+    also=["prior_parts"],
 )
-def priors(
-    all_games: dict[int, Season],
-    recruiting: dict[int, pl.DataFrame],
-    coaches: dict[int, pl.DataFrame],
-    teams: pl.DataFrame,
-) -> pl.DataFrame:
-    """Each team's rating before its first game, from earlier seasons, recruiting and a change of coach."""
+def priors(all_games: dict[int, Season], models: pl.DataFrame, **feeds: Any) -> tuple[pl.DataFrame, ...]:
+    """Each team's rating before its first game, from earlier seasons and its offseason."""
     window = Window(all_games, max(all_games))
-    feeds = Feeds(recruiting=pl.concat(recruiting.values()), coaches=pl.concat(coaches.values()), teams=teams)
-    return preseason(window, offseason(window.season, feeds))
+    rows, its_parts = preseason(window, _feeds(feeds), stored_model(models))
+    return rows, parts.prior_rows(window.season, its_parts)
 
 
-@table(group="rating_inputs", inputs={"all_games": 0, "box_scores": 0, "priors": 0}, also=["season_inputs"])
-def box_credits(all_games: Season, box_scores: pl.DataFrame, priors: pl.DataFrame) -> tuple[pl.DataFrame, ...]:
-    """What each game's box score says beyond its margin, in points."""
-    credit = extras.box_credits(all_games, extras.box_advantages(all_games, box_scores), TUNED)
-    games = all_games.games.select("season", "game_id").filter(all_games.is_played)
-    rows = games.with_columns(box_credit=pl.Series(credit, nan_to_null=True))
-    inputs = {
+@table(
+    group="rating_inputs",
+    inputs={"all_games": 0, "models": 0, "priors": 0, **inputs.feeds_read(Kind.EVIDENCE, Kind.TOTAL, Kind.SITUATION)},
+    also=["box_credits", "season_inputs"],
+)
+def game_parts(all_games: Season, models: pl.DataFrame, priors: pl.DataFrame, **feeds: Any) -> tuple[pl.DataFrame, ...]:
+    """The points that each input gives each game: evidence beyond its score, and each side's situation."""
+    model = stored_model(models)
+    rows = parts.game_rows(all_games, inputs.game_parts(all_games, _feeds(feeds), model))
+    box_scores = rows.filter(part="box_scores").select("game_id", box_credit="points")
+    rated = all_games.games.select("season", "game_id", weight=game_weights(all_games, model.constants)).filter(
+        all_games.is_played
+    )
+    counts = {
         "season": all_games.year,
         "fcs_games": (all_games.is_played & ~all_games.has_ranked_side).sum(),
-        "box_scores": rows["box_credit"].count(),
+        "box_scores": box_scores.height,
         "recruiting_teams": priors["from_recruiting"].count(),
         "new_coaches": priors["from_new_coach"].count(),
     }
-    return rows, pl.DataFrame(inputs)
+    return rows, rated.join(box_scores, on="game_id", how="left", maintain_order="left"), pl.DataFrame(counts)
 
 
 ROW_SUMS = sql_check(
@@ -63,10 +72,10 @@ ROW_SUMS = sql_check(
 )
 
 
-@table(group="lrmc", inputs={"logit_params": 0, "priors": 0, "box_credits": 0, "all_games": 0}, checks=[ROW_SUMS])
+@table(group="lrmc", inputs=_A_SEASONS_MODEL, checks=[ROW_SUMS])
 def transition_matrix(all_games: Season, **stored: pl.DataFrame) -> pl.DataFrame:
     """For each week, the chance that a voter moves from one team to another: in the posts' chain, and in ours."""
-    rule, model = params.stored_rule(stored["logit_params"]), InSeason.from_stored(all_games, **stored)
+    rule, model = params.stored_rule(stored["logit_params"]), stored_season(all_games, **stored)
     chains = {}
     for week in range(all_games.last_week + 1):
         chains[week, matrix.POSTS] = posts_chain(all_games, week, rule)
@@ -92,7 +101,7 @@ def _top_ten(ratings: pl.DataFrame) -> dict[str, Any]:
 
 @table(
     group="lrmc",
-    inputs={"transition_matrix": 0, "logit_params": 0, "priors": 0, "box_credits": 0, "all_games": 0},
+    inputs={"transition_matrix": 0, **_A_SEASONS_MODEL},
     also=["weekly_ratings", "fcs_ratings", "non_fbs_ratings", "rated_weeks"],
     checks=[FINITE_RATINGS],
     figures=_top_ten,
@@ -100,7 +109,7 @@ def _top_ten(ratings: pl.DataFrame) -> dict[str, Any]:
 def ratings(transition_matrix: pl.DataFrame, all_games: Season, **stored: pl.DataFrame) -> tuple[pl.DataFrame, ...]:
     """Each FBS team's latest `rating` and `lrmc_rating`, from the steady states of the chains."""
     season, chains = all_games, matrix.from_rows(transition_matrix)
-    model, weeks = InSeason.from_stored(season, **stored), range(season.last_week + 1)
+    model, weeks = stored_season(season, **stored), range(season.last_week + 1)
     strengths = {week: model.strengths(week, chains[week, matrix.IN_SEASON]) for week in weeks}
     posts, fcs = {week: chains.get((week, matrix.POSTS)) for week in weeks}, season.is_rated_fcs
     weekly = rating_rows.weekly_ratings(season, strengths, posts, season.is_ranked)

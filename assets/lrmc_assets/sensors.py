@@ -2,7 +2,7 @@
 
 import dagster as dg
 
-from lrmc.warehouse.runs import KILLED, STOPPED, RunRecord, failures
+from lrmc.warehouse.runs import KILLED, STOPPED, RunRecord, failures, is_any_unsettled
 from lrmc_assets.runtime import internals
 from lrmc_assets.runtime.graph import STEPS
 from lrmc_assets.runtime.watching import Deployment
@@ -54,6 +54,8 @@ def upkeep_sensor(deployment: Deployment) -> dg.SensorDefinition:
         """Notices what no run's status shows: a killed command, seasons stored from elsewhere, and stale ratings."""
         instance, db = context.instance, deployment.settings.db
         has_news = deployment.settle_killed_runs(instance)
+        if not has_news and is_any_unsettled(db):
+            return dg.SensorResult(skip_reason="A run is under way, and its end will give the answers.")
         alarms = deployment.alarms()
         cursor = f"{db.exists() and db.stat().st_mtime_ns} {alarms}"
         if has_news or cursor != context.cursor:

@@ -1,7 +1,10 @@
-"""What is fetched: the games, and the optional feeds."""
+"""What comes from outside: the games, the optional feeds, and the user's model."""
+
+from collections.abc import Callable
 
 from lrmc.ingest.feeds import load_feed
 from lrmc.ingest.games import cleaned_seasons, load_games
+from lrmc.ingest.models import store_model
 from lrmc.ingest.plan import Request
 from lrmc.model.games.faults import faulty_games
 from lrmc.model.games.season import split_seasons
@@ -31,20 +34,26 @@ def _fetched(table: str) -> Check:
 
 
 @fetched_table(group="lrmc", checks=[SOUND_GAMES, _fetched("raw_games")])
-def raw_games(warehouse: Warehouse, source: Source, request: Request) -> set[int]:
+def raw_games(warehouse: Warehouse, source: Callable[[], Source], request: Request) -> set[int]:
     """Every game as the source gives it, for each rated season and the eight before.
 
     The run's seasons are rated from now on. It also stores `seasons`, `corrections`, `fetches` and `kept_rows`.
     """
-    return load_games(warehouse, source, request)
+    return load_games(warehouse, source(), request)
 
 
 def _feed_asset(feed: Feed) -> Asset:
     @fetched_table(name=feed.table, group="feeds", after=["raw_games"], checks=[_fetched(feed.table)])
-    def load(warehouse: Warehouse, source: Source, request: Request) -> set[int]:
-        return load_feed(warehouse, feed, source, request)
+    def load(warehouse: Warehouse, source: Callable[[], Source], request: Request) -> set[int]:
+        return load_feed(warehouse, feed, source(), request)
 
     return load
 
 
 feeds = [_feed_asset(feed) for feed in FEEDS]
+
+
+@fetched_table(group="rating_inputs", after=["raw_games", "teams"])
+def models(warehouse: Warehouse, source: Callable[[], Source], request: Request) -> set[int]:
+    """The user's model file, as it bears on each season. It needs no source, and the warehouse remembers it."""
+    return store_model(warehouse, request)

@@ -19,6 +19,7 @@ class Settings(BaseSettings):
     source: str | None = None
     columns: dict[str, str] | None = None
     corrections: Path | None = None
+    model: Path | None = None
     site: Path | None = None
     notify: SecretStr | None = None
     cfbd_url: str | None = None

@@ -168,16 +168,22 @@ def projected_score(game: Mapping[str, Any]) -> str:
     return f"{lower + max(-margin, 0)}-{lower + max(margin, 0)}"
 
 
-def prior_parts(prior: Mapping[str, Any]) -> dict[str, float]:
-    """The prior's row of `rating_parts`, as what adds up to its level."""
-    names = {
-        "from_past_seasons": "Last season, and those before",
-        "from_recruiting": "Recruiting",
-        "from_new_coach": "A new head coach",
-    }
-    parts = {name: prior[column] for column, name in names.items() if prior[column] is not None}
+def prior_parts(prior: Mapping[str, Any], inputs: Sequence[Mapping[str, Any]]) -> dict[str, float]:
+    """What adds up to the level of the prior's row of `rating_parts`. `inputs` are the team's `input_parts`."""
+    parts = {part["label"]: part["points"] for part in inputs if part["game_id"] is None}
     drift = prior["level"] - sum(parts.values())
     return parts | ({"This season's average team": drift} if abs(drift) >= 0.05 else {})
+
+
+def other_inputs(game: Mapping[str, Any], inputs: Sequence[Mapping[str, Any]]) -> str:
+    """A game's parts, but for the box score, which has a column of its own."""
+    its = (
+        part
+        for part in inputs
+        if game["game_id"] and part["game_id"] == game["game_id"] and part["part"] != "box_scores"
+    )
+    reasons = ((part, f" ({part['why']})" if part["why"] else "") for part in its if abs(part["points"]) >= 0.05)
+    return "; ".join(f"{part['label']} {signed(part['points'])}{why}" for part, why in reasons)
 
 
 def week_title(week: Mapping[str, Any]) -> str:

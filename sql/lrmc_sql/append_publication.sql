@@ -17,7 +17,8 @@ changed AS (
 SELECT
     (SELECT coalesce(max(publication), 0) + 1 FROM published_ratings) AS publication,
     (SELECT published_at FROM warehouse_info) AS published_at,
-    (SELECT model_version FROM warehouse_info) AS model_version,
+    -- A user's model is another model.
+    (SELECT concat(model_version, '+' || (SELECT left(md5(model), 8) FROM models WHERE season = ratings.season)) FROM warehouse_info) AS model_version,
     *
 FROM ratings
 WHERE season IN (FROM changed)

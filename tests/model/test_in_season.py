@@ -11,7 +11,6 @@ from lrmc.clock import utc_now
 from lrmc.model.games.cleaning import clean_games
 from lrmc.model.games.league import Window
 from lrmc.model.lrmc.methods import POST_FIT
-from lrmc.model.rating.extras import Feeds
 from lrmc.model.rating.in_season import InSeason
 from lrmc.model.rating.predictions import predictions
 from lrmc.model.rating.resume import top_team_loss_chance
@@ -20,9 +19,15 @@ from lrmc.wording import INTERVAL_SDS
 from support import changed, cut_off, league, seasons_of, simulated, unplayed
 
 
+def rated_week(seasons, year, week, rule, feeds=None):
+    return rate_week(InSeason.of(Window(seasons, year), feeds), week, rule)
+
+
 def forecasts(seasons, year, feeds):
     model = InSeason.of(Window(seasons, year), feeds)
-    return predictions(model.season, [model.strengths(week) for week in range(model.season.last_week + 1)])
+    return predictions(
+        model.season, model.situations, [model.strengths(week) for week in range(model.season.last_week + 1)]
+    )
 
 
 @pytest.mark.parametrize("week", [1, 5, 14, 16, 19])
@@ -41,10 +46,9 @@ def test_later_results_change_no_earlier_rating_or_prediction(week, kind):
     hindsight = feeds_of(games)
     interim = hindsight["coaches"].filter(season=2022).with_columns(pl.col("games") + 1, coach=pl.lit("Interim"))
     hindsight["coaches"] = pl.concat([hindsight["coaches"], interim])
-    then, hindsight = Feeds(**then), Feeds(**hindsight)
     for earlier in range(blanked[2022].last_week + 1):
-        assert rate_week(blanked, 2022, earlier, POST_FIT, then).equals(
-            rate_week(whole, 2022, earlier, POST_FIT, hindsight)
+        assert rated_week(blanked, 2022, earlier, POST_FIT, then).equals(
+            rated_week(whole, 2022, earlier, POST_FIT, hindsight)
         )
     before, after = (
         forecasts(each, 2022, feeds).filter(pl.col("week") <= week).drop("rating_week")
@@ -56,7 +60,7 @@ def test_later_results_change_no_earlier_rating_or_prediction(week, kind):
 
 def test_history_before_the_window_changes_nothing():
     def rated(first):
-        return rate_week(seasons_of(league(first, 2025)), 2025, 9, POST_FIT)
+        return rated_week(seasons_of(league(first, 2025)), 2025, 9, POST_FIT)
 
     assert rated(2016).equals(rated(2017))
     assert not rated(2017).equals(rated(2018))
@@ -113,7 +117,7 @@ def test_uncertainty_narrows_through_the_season():
 def test_strength_of_record_is_the_sum_over_all_outcomes():
     seasons = seasons_of(league(2021, 2022))
     season, known = seasons[2022], InSeason.of(Window(seasons, 2022)).strengths(7)
-    row = rate_week(seasons, 2022, 7, POST_FIT).filter(losses=2).row(0, named=True)
+    row = rated_week(seasons, 2022, 7, POST_FIT).filter(losses=2).row(0, named=True)
     games = season.results[season.results.week <= 7]
     its = season.team_ids[games.both_ways().home] == row["team_id"]
     opponents = games.both_ways().away[its]

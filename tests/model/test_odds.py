@@ -17,7 +17,7 @@ NO_SEEDS = {"home_seed": None, "away_seed": None}
 def simulation(games, week, polls=NO_POLLS):
     model = InSeason.of(Window(seasons_of(games), 2024))
     weekly = [model.strengths(each, with_totals=False) for each in range(week + 1)]
-    return Simulation(model.season, week, weekly, polls, pl.DataFrame())
+    return Simulation(model.season, model.situations, week, weekly, polls, pl.DataFrame())
 
 
 def odds(games, week, seed=0, polls=NO_POLLS):

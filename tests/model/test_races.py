@@ -7,6 +7,8 @@ import pytest
 from lrmc.model.odds.simulation import Simulation
 from lrmc.model.odds.table import count_odds
 from lrmc.model.rating.in_season import Strengths
+from lrmc.model.rating.model import DEFAULT_MODEL
+from lrmc.model.rating.situations import Situations
 from support import NO_POLLS, game, raw, seasons_of
 
 
@@ -18,7 +20,14 @@ def race(results, conference="Big Ten", year=2024, teams=None, extra=(), better=
     season = seasons_of(raw(*games, *(sides | row for row in extra)))[year]
     rating = 20.0 * np.isin(season.team_ids, better)
     known = Strengths(rating, np.full(season.size, 3.0), 5, 14, 0, np.zeros(season.size), 50)
-    simulation = Simulation(season, 1, [known] * 2, NO_POLLS, pl.DataFrame() if teams is None else teams)
+    simulation = Simulation(
+        season,
+        Situations.of(season, [], DEFAULT_MODEL),
+        1,
+        [known] * 2,
+        NO_POLLS,
+        pl.DataFrame() if teams is None else teams,
+    )
     return {row["team_id"]: row for row in count_odds(simulation, count=2000).teams.to_dicts()}
 
 

@@ -136,7 +136,7 @@ def test_only_a_success_is_a_success(ui, start, end):
             wait_for(lambda: len(server.requests) >= (ATTEMPTS if is_waiting and not process else 1))
             time.sleep(2 if is_waiting else 0)
             ui.cli("status", "--check").succeeds()
-            (record,) = (file for file in work_folder(ui.cli.db).glob("runs/*.lock"))
+            (record,) = work_folder(ui.cli.db).glob("runs/*.lock")
             run_id, _, pid = record.stem.rpartition("-")
             if end == "stop" and not process:
                 ui.ask("mutation ($id: String!) { terminateRun(runId: $id) { __typename } }", id=run_id)
@@ -180,7 +180,8 @@ def test_a_run_that_is_stopped_before_its_first_step_is_an_alarm_too(ui):
     ui.inbox.heard.clear()
     run_id = launch(ui)
     ui.ask("mutation ($id: String!) { terminateRun(runId: $id) { __typename } }", id=run_id)
-    wait_for(lambda: is_red(ui))
+    assert wait_until_ended(ui, run_id) == "CANCELED"
+    wait_for(lambda: is_red(ui), seconds=60)
     ui.cli("status", "--check").fails("stopped")
     assert wait_until_ended(ui, launch(ui)) == "SUCCESS"
     assert len(ui.inbox.heard) == 1

@@ -40,6 +40,7 @@ MACRO_CALLS = {
     "conference_of": "SELECT conference_of('great plains', 2025)",
     "conferences_named": "SELECT conferences_named('g', 2025), conferences_named('g', 2025, of_division := 'fcs')",
     "team_history": "SELECT season, rating FROM team_history('{team}')",
+    "input_parts": "SELECT round(sum(abs(points)), 6), count(label) FROM input_parts(2025, 4)",
     "rating_parts": "SELECT round(sum(abs(contribution)), 6) FROM rating_parts(2025, 4)",
     "explain_rating": "SELECT opponent, round(share, 9) FROM explain_rating('{team}', 2025, through_week := 8)",
     "ratings_as_of": "SELECT count(*) FROM ratings_as_of('2999-01-01')",

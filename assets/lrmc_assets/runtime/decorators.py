@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -77,9 +77,9 @@ def fetched_table(
             context: dg.AssetExecutionContext, config: LoadConfig, warehouse: WarehouseResource, source: SourceResource
         ) -> Events:
             def fetch(store: Warehouse, seasons: list[int]) -> Outcome:
-                corrections = Path(source.corrections) if source.corrections else None
-                request = Request(seasons, config.reload, config.allow_shrink, corrections)
-                outcome = fetch_step(store, step, load, source.open(store), request)
+                files = (Path(file) if file else None for file in (source.corrections, source.model))
+                request = Request(seasons, config.reload, config.allow_shrink, *files)
+                outcome = fetch_step(store, step, load, partial(source.open, store), request)
                 warehouse.run.removed |= set(seasons) - store.seasons_where("NOT is_absent")
                 return outcome
 

@@ -76,12 +76,12 @@ def _within_the_source(settings: Settings, seasons: list[int]) -> tuple[Source, 
 def _execute(
     run: Run, instance: dg.DagsterInstance, source: Source | None, seasons: list[int], config: dg.RunConfig | None
 ) -> str | None:
-    """The whole job, or with no `config` only `publish`. Returns the cause of a failure."""
+    """The whole job, or with no `config` only what needs no source. Returns the cause of a failure."""
     job = build_definitions(run.deployment.settings, run=run, source=source).resolve_job_def(JOB_NAME)
     job.execute_in_process(
         run_config=(config.to_config_dict() if config else {})
         | {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
-        asset_selection=None if config else [run.key("publish")],
+        asset_selection=None if config else [run.key("models"), run.key("publish")],
         instance=instance,
         run_id=run.record.run_id,
         raise_on_error=False,
@@ -108,7 +108,7 @@ def serve(settings: Settings, port: int) -> NoReturn:
         deployment = Deployment(settings)
         deployment.settle_killed_runs(instance)
         deployment.show_seasons(instance)
-    given = settings.model_dump(include={"db", "source", "corrections", "site"}, exclude_none=True)
+    given = settings.model_dump(include={"db", "source", "corrections", "model", "site"}, exclude_none=True)
     given |= {"columns": json.dumps(settings.columns)} if settings.columns else {}
     environment = os.environ | {f"LRMC_{name.upper()}": str(value) for name, value in given.items()}
     environment["DAGSTER_HOME"] = str(instance_folder(settings.db))

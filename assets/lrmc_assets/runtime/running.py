@@ -22,7 +22,7 @@ from lrmc_assets.runtime.graph import Step
 
 log = logging.getLogger("lrmc.running")
 
-Load: TypeAlias = Callable[[Warehouse, Source, Request], set[int]]
+Load: TypeAlias = Callable[[Warehouse, Callable[[], Source], Request], set[int]]
 
 _SEASONS_AT_ONCE = 15  # bounds the memory of a long backfill
 
@@ -51,8 +51,8 @@ def upgraded_copy(db: Path, folder: Path) -> Path:
         return warehouse.path
 
 
-def fetch_step(warehouse: Warehouse, step: Step, load: Load, source: Source, request: Request) -> Outcome:
-    note_reload(warehouse, step.name, source, request)
+def fetch_step(warehouse: Warehouse, step: Step, load: Load, source: Callable[[], Source], request: Request) -> Outcome:
+    note_reload(warehouse, step.name, request)
     with warehouse.transaction():
         try:
             seasons = sorted(load(warehouse, source, request))

@@ -12,6 +12,7 @@ from lrmc.model.games.league import Window, with_window
 from lrmc.model.numerics import Bools
 from lrmc.model.odds.simulation import Simulation
 from lrmc.model.odds.table import MAX_ODDS_TEAMS, Odds, count_odds, has_odds, weekly_odds
+from lrmc.model.rating.stored import stored_situations
 from lrmc.warehouse.frames import read_seasons, read_strengths, stored_seasons
 from lrmc.warehouse.lookup import find_team
 
@@ -45,8 +46,12 @@ def simulation_of(connection: duckdb.DuckDBPyConnection, year: int, week: int) -
             f"There are no odds for {year}. They start in {FIRST_PLAYOFF_SEASON}, with the twelve-team playoff, "
             f"and need games with classifications and 12 to {MAX_ODDS_TEAMS:,} FBS teams."
         )
-    polls, teams = (read_seasons(connection, table, [year]) for table in ("polls", "teams"))
-    return Simulation(window.season, week, read_strengths(connection, year), polls, teams)
+    polls, teams, *parts = (
+        read_seasons(connection, table, [year]) for table in ("polls", "teams", "game_parts", "models")
+    )
+    return Simulation(
+        window.season, stored_situations(window.season, *parts), week, read_strengths(connection, year), polls, teams
+    )
 
 
 class _Scenario:

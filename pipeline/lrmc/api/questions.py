@@ -1,18 +1,19 @@
 """Questions that take the model as well as the published file. Nothing here stores anything."""
 
 import re
-from dataclasses import replace
 
 import duckdb
 import numpy as np
 import polars as pl
 
-from lrmc.api.inputs import stored_feeds
+from lrmc.api.inputs import remembered_model, stored_feeds
 from lrmc.errors import LrmcError
-from lrmc.model.games.league import with_window
+from lrmc.model.games.league import Window, with_window
 from lrmc.model.games.season import Season
 from lrmc.model.games.timeline import State
 from lrmc.model.lrmc.params import stored_rule
+from lrmc.model.rating.in_season import InSeason
+from lrmc.model.rating.parts import Feeds
 from lrmc.model.rating.predictions import expected_scores, forecast
 from lrmc.model.rating.table import rate_week
 from lrmc.warehouse.frames import read_seasons, read_strengths, stored_seasons
@@ -23,7 +24,7 @@ from lrmc.warehouse.reading import query
 def predict_matchup(
     connection: duckdb.DuckDBPyConnection, year: int, week: int, home: str, away: str, is_neutral: bool
 ) -> dict[str, object]:
-    """A row like those of `predictions`, from the ratings of `week`."""
+    """A row like those of `predictions`, from the ratings of `week`, as if played the week after on equal rest."""
     team_ids = read_seasons(connection, "priors", [year])["team_id"].sort().to_numpy()
     sides = [find_team(connection, name) for name in (home, away)]
     for team_id, name in sides:
@@ -33,8 +34,9 @@ def predict_matchup(
         raise LrmcError(f"{sides[0][1]} cannot play itself.")
     teams = np.searchsorted(team_ids, [team_id for team_id, _ in sides])
     strengths = read_strengths(connection, year)[week]
-    scores = expected_scores(strengths, teams[:1], teams[1:], np.array([not is_neutral]))
-    margin, chance = forecast(strengths, teams[:1], teams[1:], np.array([not is_neutral]))
+    adjusted = remembered_model(connection).adjusted(team_ids[teams], year, week + 1)
+    margin, chance = forecast(strengths, teams[:1], teams[1:], np.array([not is_neutral]), adjusted[0] - adjusted[1])
+    scores = expected_scores(strengths, teams[:1], teams[1:], margin)
     return {
         "season": year,
         **dict(zip(("home_team_id", "home_team", "away_team_id", "away_team"), sides[0] + sides[1], strict=True)),
@@ -107,13 +109,16 @@ def what_if(
     feeds = stored_feeds(connection, [year])
     # A supposed score has no box score, unless it is the real one.
     changed = supposed.join(games, on=["game_id", "home_points", "away_points"], how="anti")
-    supposed_feeds = replace(feeds, box_scores=feeds.box_scores.join(changed, on="game_id", how="anti"))
+    supposed_feeds = {**feeds, "box_scores": feeds["box_scores"].join(changed, on="game_id", how="anti")}
     rule = stored_rule(read_seasons(connection, "logit_params", [year]))
-    before = rate_week(seasons | {year: Season(games)}, year, season.last_week, rule, feeds).select(
-        "team_id", previous_rank="rank", previous_rating="rating"
-    )
+
+    def rated(its_games: Season, its_feeds: Feeds) -> pl.DataFrame:
+        model = InSeason.of(Window(seasons | {year: its_games}, year), its_feeds, remembered_model(connection))
+        return rate_week(model, season.last_week, rule)
+
+    before = rated(Season(games), feeds).select("team_id", previous_rank="rank", previous_rating="rating")
     moves = (
-        rate_week(seasons | {year: season}, year, season.last_week, rule, supposed_feeds)
+        rated(season, supposed_feeds)
         .join(before, on="team_id", maintain_order="left")
         .with_columns(
             places_gained=pl.col("previous_rank") - pl.col("rank"),

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import duckdb
 import polars as pl
 
-from lrmc.api.inputs import source_feeds
+from lrmc.api.inputs import among_teams, model_from, remembered_model, source_feeds, stored_feeds
 from lrmc.clock import utc_now
 from lrmc.errors import LrmcError, summarise
 from lrmc.model.constants import FIT_WINDOW, WINDOW
@@ -16,9 +17,11 @@ from lrmc.model.games.faults import faulty_games
 from lrmc.model.games.league import Window, seasons_before
 from lrmc.model.games.season import Season, split_seasons
 from lrmc.model.lrmc.methods import DEFAULT_METHOD, METHODS, POST_FIT, CannotFitError, Rule, fit_method
+from lrmc.model.rating.in_season import InSeason
 from lrmc.model.rating.table import rate_week
 from lrmc.sources import read_games
 from lrmc.sources.files.folders import LocalSource
+from lrmc.warehouse.frames import stored_seasons
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,17 +30,20 @@ log = logging.getLogger(__name__)
 
 
 def rate(
-    games: "str | Path | pl.DataFrame | pd.DataFrame",
+    games: "str | Path | pl.DataFrame | pd.DataFrame | duckdb.DuckDBPyConnection",
     season: int | None = None,
     method: str = DEFAULT_METHOD,
     slope: float | None = None,
     home_edge: float | None = None,
     columns: Mapping[str, str] | None = None,
+    model: str | Path | None = None,
 ) -> pl.DataFrame:
     """Rate one season, by default the last, and return its rows of the `ratings` table, best first.
 
-    `games` is a file, a folder or a frame. The method is fitted on the four seasons before, or on the
-    season itself when it is the only one. `method`, `slope` and `home_edge` change `lrmc_rating` only.
+    `games` is a file, a folder, a frame, or a connection from `lrmc.connect`, which also gives the warehouse's
+    feeds and model. `model` is a model file, and changes `rating` only. The method is fitted on the four
+    seasons before, or on the season itself when it is the only one.
+    `method`, `slope` and `home_edge` change `lrmc_rating` only.
     `columns` says which header holds a field, as in `{"home_points": "FTHG"}`.
     Raises `LrmcError`, naming the cause, for games that cannot be rated.
     """
@@ -51,8 +57,17 @@ def rate(
             raise LrmcError(f"There are no games{f' of {season}' if season else ''} to rate. {held}".strip())
         return range(last - WINDOW, last + 1)
 
-    raw = read_games(games, window, columns)
-    seasons = sound_seasons(raw)
+    chosen = model_from(model)
+    if isinstance(games, duckdb.DuckDBPyConnection):
+        loaded = games.sql("SELECT season FROM seasons WHERE NOT is_absent").fetchall()
+        years = window([year for (year,) in loaded])
+        seasons, feeds = stored_seasons(games, years), stored_feeds(games, years[-1:])
+        chosen = chosen if model else remembered_model(games)
+    else:
+        raw = read_games(games, window, columns)
+        seasons, is_path = sound_seasons(raw), isinstance(games, str | Path)
+        last = [max(available) if season is None else season]
+        feeds = source_feeds(LocalSource(Path(str(games))), raw, last, chosen) if is_path else {}
     year = max(available) if season is None else season
     if year not in seasons:
         raise LrmcError("None of the season's games counts: all are cancelled, exhibitions or not FBS.")
@@ -68,8 +83,10 @@ def rate(
         log.info("No side is marked as outside FBS, so every team is rated, on the scale of this league's margins.")
     if waiting := (seasons[year].has_ranked_side & seasons[year].is_final & ~seasons[year].is_played).sum():
         log.warning("%s results are in the records but not yet the ratings: most of their week is to come.", waiting)
-    feeds = source_feeds(LocalSource(Path(games)), raw, [year]) if isinstance(games, str | Path) else None
-    return rate_week(seasons, year, seasons[year].last_week, rule, feeds, METHODS[method].non_fbs)
+    if chosen.lines and not len(feeds.get("lines", ())):
+        log.warning("The model learns from lines, but there are none beside these games.")
+    rated = InSeason.of(Window(seasons, year), feeds, among_teams(chosen, seasons, feeds))
+    return rate_week(rated, seasons[year].last_week, rule, METHODS[method].non_fbs)
 
 
 def sound_seasons(raw: pl.DataFrame) -> dict[int, Season]:

@@ -49,6 +49,12 @@ Corrections = Annotated[
     Path | None,
     Option("--corrections", envvar="LRMC_CORRECTIONS", help="A file of game ids with the right scores or site."),
 ]
+ModelFile = Annotated[
+    Path | None,
+    Option(
+        "--model", envvar="LRMC_MODEL", help="A TOML file of your own constants, preseason ratings and adjustments."
+    ),
+]
 Site = Annotated[
     Path | None,
     Option("--site", envvar="LRMC_SITE", help="Rebuild the site in this folder after publishing."),

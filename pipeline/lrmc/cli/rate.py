@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from lrmc.cli.options import Columns, Format, FormatOption, SeasonOption, parse_columns
+from lrmc.cli.options import Columns, Format, FormatOption, ModelFile, SeasonOption, parse_columns
 from lrmc.cli.reading import show_ratings
 
 
@@ -20,6 +20,7 @@ def rate(
     ] = "common-opponents",
     slope: Annotated[float | None, Option(help="Log-odds per point, in place of the fitted slope.")] = None,
     home_edge: Annotated[float | None, Option(help="Points, in place of the fitted home edge.")] = None,
+    model: ModelFile = None,
     form: FormatOption = Format.TABLE,
     db: Annotated[Path | None, Option(help="Accepted as by every command, and not used.")] = None,
 ) -> None:
@@ -27,6 +28,6 @@ def rate(
     from lrmc.api import rate as rating
 
     logging.getLogger("lrmc").setLevel(logging.INFO)
-    table = rating.rate(path, season, method, slope, home_edge, parse_columns(columns))
+    table = rating.rate(path, season, method, slope, home_edge, parse_columns(columns), model)
     season, week = table.select("season", "week").row(0)
     show_ratings(table.to_dicts(), form, f"{season}, week {week}" if season else "")

@@ -13,6 +13,7 @@ from lrmc.cli.options import (
     Db,
     Format,
     FormatOption,
+    ModelFile,
     Seasons,
     Site,
     Source,
@@ -41,7 +42,7 @@ def demo(
     site = site or db.with_name(f"{db.stem}-site")
     # The variables of a real deployment must not reach the demo.
     settings = _settings(db=db, site=site).model_copy(
-        update={"source": None, "columns": None, "corrections": None, "notify": None}
+        update={"source": None, "columns": None, "corrections": None, "model": None, "notify": None}
     )
     _run(settings, list(SEASONS), is_demo=True)
     reading.top(db=db, form=form)
@@ -53,12 +54,15 @@ def refresh(
     source: Source = None,
     columns: Columns = None,
     corrections: Corrections = None,
+    model: ModelFile = None,
     site: Site = None,
     allow_shrink: AllowShrink = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Reload the running season and publish."""
-    settings = _settings(db=db, source=source, columns=parse_columns(columns), corrections=corrections, site=site)
+    settings = _settings(
+        db=db, source=source, columns=parse_columns(columns), corrections=corrections, model=model, site=site
+    )
     _run(settings, [running_season() if season is None else season], reload=True, allow_shrink=allow_shrink)
 
 
@@ -68,20 +72,23 @@ def backfill(
     source: Source = None,
     columns: Columns = None,
     corrections: Corrections = None,
+    model: ModelFile = None,
     site: Site = None,
     allow_shrink: AllowShrink = False,
     db: Db = DEFAULT_DB,
 ) -> None:
     """Rate a range of seasons in one run, fetching those that are missing or unfinished."""
-    settings = _settings(db=db, source=source, columns=parse_columns(columns), corrections=corrections, site=site)
+    settings = _settings(
+        db=db, source=source, columns=parse_columns(columns), corrections=corrections, model=model, site=site
+    )
     _run(settings, parse_seasons(seasons), reload=reload, allow_shrink=allow_shrink)
 
 
-def upgrade(db: Db = DEFAULT_DB) -> None:
-    """Bring an earlier release's warehouse up to date, from its stored games. It needs no network."""
-    settings = _settings(db=db)
+def upgrade(model: ModelFile = None, db: Db = DEFAULT_DB) -> None:
+    """Bring an earlier release's warehouse up to date, or give it another model. It needs no network."""
+    settings = _settings(db=db, model=model)
     with open_published(settings.db.expanduser().resolve()) as connection:
-        if read_info(connection).is_current:
+        if read_info(connection).is_current and not model:
             return say(f"{db} is up to date.")
         rated = [season for (season,) in connection.sql("SELECT season FROM seasons WHERE is_rated").fetchall()]
     _run(settings, [max(rated, default=running_season())], only_publish=True)
@@ -92,6 +99,7 @@ def ui(
     source: Source = None,
     columns: Columns = None,
     corrections: Corrections = None,
+    model: ModelFile = None,
     site: Site = None,
     db: Db = DEFAULT_DB,
 ) -> None:
@@ -99,7 +107,12 @@ def ui(
     from lrmc_assets.runtime.launch import serve
 
     say(f"Starting Dagster at http://127.0.0.1:{port}. Stop it with Ctrl-C.")
-    serve(_settings(db=db, source=source, columns=parse_columns(columns), corrections=corrections, site=site), port)
+    serve(
+        _settings(
+            db=db, source=source, columns=parse_columns(columns), corrections=corrections, model=model, site=site
+        ),
+        port,
+    )
 
 
 def _settings(**options: object) -> "Settings":
@@ -116,6 +129,10 @@ def _run(settings: "Settings", seasons: list[int], **options: bool) -> None:
     from lrmc.notifying import recorded_run
 
     with recorded_run(settings) as record:
+        if settings.model:
+            from lrmc.sources.files.models import read_model
+
+            read_model(settings.model)  # so that a slip in it costs no fetch
         from lrmc_assets.runtime.launch import run_job
 
         with showing_progress(logs_each_step=len(seasons) > 1) as report:

@@ -1,13 +1,13 @@
 """`lrmc status`: what the warehouse holds, and whether anyone needs to act."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from typer import Option
 
 from lrmc import wording
 from lrmc.cli.options import Db, Format, FormatOption
-from lrmc.cli.output import Row, opened, say, show
+from lrmc.cli.output import opened, say, show
+from lrmc.declarations import read_sql
 from lrmc.errors import LrmcError
 from lrmc.warehouse.formats import read_info
 from lrmc.warehouse.health import Health, health, last_failure
@@ -29,7 +29,9 @@ def status(
     with opened(db, form) as connection:
         info, latest = read_info(connection), rated_week(connection, None, None)
         seasons = query(connection, "FROM seasons WHERE is_rated ORDER BY season")
-        used = _inputs_used(query(connection, "FROM season_inputs ORDER BY season"))
+        used = "; ".join(
+            f"{row['input']} {spans(row['seasons'])}" for row in query(connection, read_sql("inputs_used"))
+        )
         corrections = query(connection, "FROM corrections ORDER BY game_id")
         kept = [row["item"] for row in query(connection, "FROM kept_rows ORDER BY season DESC, table_name, item")]
         problems = [
@@ -49,6 +51,7 @@ def status(
         "overdue_results": state.overdue_results,
         "source": info.source,
         "model_version": info.model_version,
+        "model_file": info.model_file,
         "inputs": used,
         "corrections": len(corrections),
         "unmatched_corrections": unmatched or None,
@@ -67,7 +70,7 @@ def status(
         "Latest": wording.week_title(latest),
         "Overdue results": state.overdue_results,
         "Source": facts["source"],
-        "Model": info.model_version,
+        "Model": f"yours, {info.model_file}, on {info.model_version}" if info.model else info.model_version,
         "Inputs beyond scores": used or "none",
         "Corrections": f"{len(corrections)}{unmatched and f'; these match no game: {unmatched}'}",
         "Last publish": f"{info.published_at:%F %T} UTC",
@@ -91,15 +94,3 @@ def _alarm(state: Health, is_fatal: bool) -> None:
         raise LrmcError(" ".join(state.alarms))
     for alarm in state.alarms:
         say(alarm)
-
-
-def _inputs_used(seasons: Sequence[Row]) -> str:
-    """As 'box scores 2004-2024; recruiting 2005-2024'."""
-    names = {
-        "fcs_games": "FCS games",
-        "box_scores": "box scores",
-        "recruiting_teams": "recruiting",
-        "new_coaches": "coaches",
-    }
-    used = {name: [row["season"] for row in seasons if row[column]] for column, name in names.items()}
-    return "; ".join(f"{name} {spans(years)}" for name, years in used.items() if years)

@@ -1,5 +1,6 @@
 """`lrmc team`: why a team stands where it does."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from typer import Argument
@@ -23,6 +24,7 @@ _GAMES: Headings = {
     "Box score": lambda row: wording.signed(row["box_credit"]),
     "Level": lambda row: wording.signed(row["level"]),
     "Share": lambda row: wording.percent(row["share"]),
+    "Also counted": "other_inputs",
 }
 _GAMES_TO_COME: Headings = {
     "Week": "week",
@@ -30,6 +32,7 @@ _GAMES_TO_COME: Headings = {
     "Its rating": _GAMES["Its rating"],
     "Expected": _GAMES["Expected"],
     "Win": lambda row: wording.percent(row["win_probability"]),
+    "Also counted": "other_inputs",
 }
 
 
@@ -66,6 +69,17 @@ def team(
             id=team_id,
             **when,
         )
+        inputs = query(
+            connection,
+            "FROM input_parts($season, $week) WHERE team_id = $id ORDER BY part <> 'past_seasons', part",
+            id=team_id,
+            **when,
+        )
+        ahead = [
+            row
+            for row in query(connection, read_sql("situations_to_come"), season=rated["season"])
+            if row["team_id"] == team_id
+        ]
         to_come = (
             query(connection, read_sql("games_to_come"), season=rated["season"])
             if form.is_for_people and week is None
@@ -79,14 +93,23 @@ def team(
             {"Measure": "measure", "Value": "value", f"Rank{standing['among']}": "rank"},
             _heading(standing, rated),
         )
-    has_box_scores = any(part["box_credit"] is not None for part in parts)
-    headings = {heading: how for heading, how in _GAMES.items() if heading != "Box score" or has_box_scores}
-    show(parts, form, headings, "The rating is the mean of these levels, weighted by their shares")
-    if form.is_for_people and len(prior := wording.prior_parts(parts[0])) > 1:
+    parts = [part | {"other_inputs": wording.other_inputs(part, inputs) or None} for part in parts]
+    show(parts, form, _with_values(_GAMES, parts), "The rating is the mean of these levels, weighted by their shares")
+    if form.is_for_people and len(prior := wording.prior_parts(parts[0], inputs)) > 1:
         rows = [{"part": part, "points": wording.signed(points)} for part, points in prior.items()]
         show(rows, form, {"Part": "part", "Points": "points"}, "The preseason prior's level is the sum of these")
-    if to_come := [game for game in to_come if game["team_id"] == team_id]:
-        show(to_come, form, _GAMES_TO_COME, "Still to play")
+    if to_come := [
+        game | {"other_inputs": wording.other_inputs(game, ahead) or None}
+        for game in to_come
+        if game["team_id"] == team_id
+    ]:
+        show(to_come, form, _with_values(_GAMES_TO_COME, to_come), "Still to play")
+
+
+def _with_values(headings: Headings, rows: Sequence[Row]) -> Headings:
+    optional = {"Box score": "box_credit", "Also counted": "other_inputs"}
+    blank = {heading for heading, column in optional.items() if all(row.get(column) is None for row in rows)}
+    return {heading: how for heading, how in headings.items() if heading not in blank}
 
 
 def _heading(standing: Row, rated: Row) -> str:

@@ -11,9 +11,12 @@ from lrmc.errors import LrmcError, summarise
 from lrmc.ingest.merging import Gaps
 from lrmc.ingest.plan import A_DAY, GAMES, Request, due_parts, needed_parts, second_looks
 from lrmc.model.games.league import with_window
+from lrmc.model.rating.inputs import feeds_read
+from lrmc.model.rating.model import Model
 from lrmc.sources import Source, ask_each
 from lrmc.sources.feeds.feed import Feed
 from lrmc.warehouse.fetches import Fetch, Part, read_holdings, write_fetches
+from lrmc.warehouse.formats import read_info
 from lrmc.warehouse.frames import is_same
 from lrmc.warehouse.working import Warehouse
 
@@ -25,7 +28,10 @@ class Loading:
 
     def __init__(self, warehouse: Warehouse, source: Source, request: Request, rated: set[int], feed: Feed | None):
         self.warehouse, self.source, self.request, self.now = warehouse, source, request, utc_now()
-        self.noun, self.is_input = (feed.noun, feed.is_input) if feed else ("games", True)
+        self.noun = feed.noun if feed else "games"
+        self.is_input = not feed or feed.table in feeds_read(
+            model=Model.from_json(read_info(warehouse.connection).model)
+        )
         self.held = read_holdings(warehouse, self.now)
         self.needed = needed_parts(rated, self.held, source)
         due = due_parts(self.needed, self.held, source, request)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lrmc.clock import running_season, season_closes
 from lrmc.model.games.league import with_window
+from lrmc.model.rating.inputs import feeds_read
 from lrmc.sources import Source
 from lrmc.sources.feeds.optional import FEEDS
 from lrmc.warehouse.fetches import Fetch, Holdings, Part
@@ -24,6 +25,7 @@ class Request:
     reload: bool = False
     allow_shrink: bool = False
     corrections: Path | None = None
+    model: Path | None = None
 
 
 def needed_parts(rated: set[int], held: Holdings, source: Source) -> dict[Part, datetime]:
@@ -33,9 +35,9 @@ def needed_parts(rated: set[int], held: Holdings, source: Source) -> dict[Part, 
         return season_closes(season) if season in held.finished else datetime.max
 
     parts = {Part(GAMES, season): closes(season) for season in sorted(with_window(rated)) if source.has(season)}
-    for feed in FEEDS:
+    for feed, reach in ((feed, feeds_read().get(feed.table, 0)) for feed in FEEDS):
         # A season's feeds come from the source of its games. One that this source lacks is left as it is.
-        for season in sorted(each for each in with_window(rated, feed.reach) if held.sources.get(each) == source.name):
+        for season in sorted(each for each in with_window(rated, reach) if held.sources.get(each) == source.name):
             if source.has(season, feed) and feed.is_by_week and source.charges_by_week:
                 parts |= {Part(feed.table, season, *week): last + _WEEK_CLOSES for week, last in held.weeks[season]}
             elif source.has(season, feed) or Part(feed.table, season) in held.with_rows:
@@ -49,15 +51,16 @@ def due_parts(needed: dict[Part, datetime], held: Holdings, source: Source, requ
     def is_due(part: Part) -> bool:
         last = held.fetches.get(part, Fetch())
         is_open = not last.is_confirmed and (last.answered_at or datetime.min) < needed[part]
-        return last.is_due or last.source != source.name or is_open
+        is_free_to_read = source.is_local and part.season in request.seasons
+        return last.is_due or last.source != source.name or is_open or is_free_to_read
 
     return sorted(filter(is_due, needed), key=lambda part: part.season not in request.seasons)
 
 
-def note_reload(warehouse: Warehouse, table: str, source: Source, request: Request) -> None:
+def note_reload(warehouse: Warehouse, table: str, request: Request) -> None:
     """Committed before the fetch, so that a reload that fails is still owed. The games' feeds follow them."""
-    # Files cost nothing to read again, but the weeks of a season under way would cost each refresh 17 calls.
-    if request.reload or source.is_local:
+    # The weeks of a season under way would cost each refresh 17 calls.
+    if request.reload:
         past = [season for season in warehouse.seasons_where("is_finished") if season < running_season()]
         warehouse.connection.execute(
             "UPDATE fetches SET is_due = true "

@@ -7,6 +7,20 @@ WINDOW = 8  # earlier seasons that anything sees
 RECRUITING_CLASSES = 4
 FIRST_PLAYOFF_SEASON = 2024  # of twelve teams
 USUAL_CANCELLATIONS = 3  # in one week; more games than this without a result may be a source running late
+# The posts' own fit, which stands in where there are too few games for one.
+POST_SLOPE, POST_HOME_EDGE = 0.023983237378834784, 3.9782530029249448
+FEWEST_GAMES = 20  # for that fit
+FEWEST_PLAYS = 20  # fewer is a broken box score
+FEWEST_DAYS_OF_REST, MOST_DAYS_OF_REST = 5, 14  # beyond these, a day makes no difference
+SHARE_SWEEPS = 3  # toward a past season's shares of the total
+TOP_TEAMS = 25  # whose mean is the yardstick of strength of record
+
+# The odds.
+BOWL_WINS = 6
+FEWEST_MEMBERS = 4  # of a conference whose champion the playoff recognises
+RANKING_SD = 3.0  # how far a ranking that breaks a tie strays from the rating, in points
+GIBBS_SWEEPS = 8
+WEEKS_AFTER_TITLES = {"first_round": 2, "quarterfinal": 4, "semifinal": 5, "championship": 6}  # until one is listed
 
 
 @dataclass(frozen=True)
@@ -30,6 +44,12 @@ class Constants:
     most_box_credit: float = 21.0  # beyond this a box score is more likely wrong than telling
     default_total: float = 54.0  # with no earlier season
 
+    # A bowl outside the playoff is an exhibition.
+    bowl_margin_share: float = 1.0  # of its forecast margin
+    bowl_weight: float = 1.0  # against another game's 1
+    past_bowl_weight: float = 1.0  # the same, when its season is rated for a later one's prior
+    per_week_of_rest: float = 0.0
+
     # What a game says.
     margin_share: float = 0.9134  # a point of margin is credited as this much
     win_bonus: float = 1.676  # points credited for the win itself
@@ -41,6 +61,14 @@ class Constants:
     per_turnover: float = 0.2201  # lost: turnovers are largely luck
     per_first_down: float = 0.2225
     box_margin_share: float = 0.2147
+
+    # With `lines`, a played game has a second result: its line, moved a step toward its credit. So has its total.
+    line_games: float = 8.0  # the games that it weighs as
+    line_decay: float = 0.55  # that weight, per week of age
+    line_step: float = 0.2
+    total_line_games: float = 8.0
+    total_line_decay: float = 0.55
+    total_line_step: float = 0.2
 
     # The prior's weight.
     prior_games: float = 4.252
@@ -80,6 +108,24 @@ class Constants:
 
 
 TUNED = Constants()
+
+# What a model file may set, with the least and the most. The rest describe the league, or the backtest's peers.
+_RANGES = {
+    (0.001, 0.05): "slope",
+    (0, 2): "margin_share carry non_fbs_carry fcs_carry share_carry bowl_margin_share",
+    (0.1, 3): "sharpness",
+    (0, 100): "most_box_credit line_games total_line_games",
+    (0.01, 2): "bowl_weight past_bowl_weight older_weight",
+    (0, 1): "box_margin_share conference_pull recruiting_past_share new_coach_past_share line_step total_line_step",
+    (0.05, 1): "line_decay total_line_decay older_decay share_older_decay",
+    (0.5, 1): "decay share_decay",
+    (0.01, 10_000): "prior_games non_fbs_prior_games fcs_prior_games whole_season_prior_games blank_prior_half_games "
+    "home_edge_inertia share_prior_games mean_total_games",
+    (-20, 20): "win_bonus per_yard_a_play per_turnover per_first_down per_recruiting_sd new_coach per_week_of_rest",
+    (-100, 0): "newcomer non_fbs_level fcs_level lower_level",
+    (1, 100): "unknown_sd non_fbs_sd prior_sd evidence_sd game_sd",
+}
+RANGES = {name: limits for limits, names in _RANGES.items() for name in names.split()}
 
 # The committee's stand-in, which `benchmarks/fit_committee.py` fits to the rankings of 2014-23.
 COMMITTEE = {"rating": 0.202, "record": 1.239, "losses": -0.671, "title": 0.877, "lost_title_game": 1.461}

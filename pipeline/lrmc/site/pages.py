@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from lrmc import wording
 from lrmc.api.backtests import backtest_warehouse
 from lrmc.api.picks import pick_record, with_confidence
+from lrmc.declarations import read_sql
 from lrmc.model.backtest.accuracy import accuracy, calibration
 from lrmc.model.backtest.forecasts import RATING
 from lrmc.model.lrmc.methods import DEFAULT_METHOD
@@ -47,12 +48,23 @@ def render_pages(connection: duckdb.DuckDBPyConnection, year: int | None) -> Ite
     parts = grouped(
         site.rows("FROM rating_parts($season, $week, with_fcs := true)", week=site.latest["week"]), "team_id"
     )
+    inputs = site.rows(
+        "FROM input_parts($season, $week) ORDER BY part <> 'past_seasons', part", week=site.latest["week"]
+    )
+    inputs_of = grouped(inputs + site.rows(read_sql("situations_to_come")), "team_id")
     schedules = grouped(site.rows("FROM all_team_games WHERE season = $season ORDER BY week, kickoff"), "team_id")
     history = grouped(site.rows("FROM ratings WHERE season <= $season ORDER BY season"), "team_id")
     for team, weeks in site.by_team.items():
         yield (
             f"team-{team}.html",
-            render("team", weeks=weeks, parts=parts[team], games=schedules[team], history=history[team]),
+            render(
+                "team",
+                weeks=weeks,
+                parts=parts[team],
+                inputs=inputs_of[team],
+                games=schedules[team],
+                history=history[team],
+            ),
         )
 
     for name, page_name in site.conference_pages.items():

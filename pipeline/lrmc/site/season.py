@@ -6,6 +6,7 @@ from typing import Any
 
 import duckdb
 
+from lrmc.api.inputs import remembered_model
 from lrmc.api.picks import Filter, picks
 from lrmc.declarations import read_sql
 from lrmc.warehouse.lookup import rated_week
@@ -41,6 +42,7 @@ class SiteSeason:
         self.picks = picks(connection, self.year, Filter())
         self.picks_by_week, self.coming = grouped(self.picks, "week"), [game for game in self.picks if game["is_next"]]
 
+        self.uses_lines = remembered_model(connection).lines
         colours = self.rows("SELECT team_id, color FROM teams WHERE season = $season AND color IS NOT NULL")
         self.colour = {row["team_id"]: row["color"] for row in colours}
         names = sorted({row["conference"] for row in self.teams} - {None})

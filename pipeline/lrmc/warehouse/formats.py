@@ -1,5 +1,6 @@
 """What a file says of itself: which release's layout and model it holds."""
 
+import json
 from dataclasses import dataclass, fields
 from datetime import datetime
 
@@ -30,9 +31,15 @@ class Info:
     published_at: datetime | None
     source: str | None = None
     source_columns: str | None = None
+    model: str | None = None
     model_version: str = "1"
     schema_version: str = ""
     objects: tuple[str, ...] = tuple(f"{kind} {name}" for kind, names in _FORMAT_1.items() for name in names.split())
+
+    @property
+    def model_file(self) -> str | None:
+        """The name of the user's."""
+        return json.loads(self.model)["file"] if self.model else None
 
     @property
     def is_current(self) -> bool:

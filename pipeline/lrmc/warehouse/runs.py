@@ -77,9 +77,13 @@ def settle_killed_runs(db: Path, send: Callable[[str], None]) -> list[Failure]:
     for file, failure in _ended(db):
         if not failure.is_settled:
             _settle(file, failure, send)
-            _remove_lock(file)
             killed.append(failure)
     return killed
+
+
+def is_any_unsettled(db: Path) -> bool:
+    """Whether a run is alive, or has been killed and not yet noticed."""
+    return any(map(_is_unsettled, _folder(db).glob("*.json")))
 
 
 def clear_failures(db: Path) -> None:
@@ -107,6 +111,8 @@ def _ended(db: Path) -> Iterator[tuple[Path, Failure]]:
         with _unless_alive(file) as is_dead:
             if is_dead and (failure := _read(file)):
                 yield file, failure
+            if is_dead and not _is_unsettled(file):
+                _remove_lock(file)
 
 
 @contextmanager
@@ -118,6 +124,10 @@ def _unless_alive(file: Path) -> Iterator[bool]:
         return
     with held:
         yield True
+
+
+def _is_unsettled(file: Path) -> bool:
+    return bool((failure := _read(file)) and not failure.is_settled)
 
 
 def _folder(db: Path) -> Path:

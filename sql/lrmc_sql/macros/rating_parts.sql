@@ -1,6 +1,6 @@
 -- Every FBS team's rating in one week as a weighted mean: a row for each game, and one for the prior.
 -- `level` is the rating that the game alone suggests, the shares add up to 1, and the contributions to the rating.
--- `box_credit` is the box score's part of a level, and the `from_` columns are the prior's parts.
+-- `box_credit` is the box score's part of a level, and the `from_` columns are the prior's. `input_parts` has every input's.
 CREATE MACRO rating_parts(of_season, of_week, with_fcs := false) AS TABLE
 /* No WITH, which DuckDB 1.4.0 and 1.4.1 lose from a stored macro. */
 SELECT
@@ -23,12 +23,16 @@ FROM (
             other.rank AS opponent_rank,
             other.rating AS opponent_rating,
             box_credit * played.side AS box_points,
-            margin_share * margin + win_bonus * sign(margin) + coalesce(box_points, 0)
+            margin_share * margin + win_bonus * sign(margin) + coalesce(added, 0)
                 - home_edge * CASE site WHEN 'home' THEN 1 WHEN 'away' THEN -1 ELSE 0 END AS credit,
             other.rating + credit AS level,
-            pow(decay, of_week - played.week) / (1 + exp(slope * credit)) AS outflow
+            (rated.weight * pow(decay, of_week - played.week) + coalesce(second_weight, 0)) / (1 + exp(slope * credit)) AS outflow
         FROM all_team_games AS played
-        JOIN box_credits USING (season, game_id)
+        JOIN box_credits AS rated USING (season, game_id)
+        LEFT JOIN (
+            SELECT team_id AS its_team_id, game_id AS its_game_id, sum(points) AS added, sum(weight) AS second_weight
+            FROM input_parts(of_season, of_week) GROUP BY ALL
+        ) AS inputs ON its_team_id = played.team_id AND its_game_id = played.game_id
         JOIN (FROM all_ratings WHERE season = of_season AND week = of_week) AS other ON other.team_id = opponent_id
         CROSS JOIN (FROM rated_weeks WHERE season = of_season AND week = of_week) AS now
         WHERE played.season = of_season AND played.week <= of_week AND state = 'final'

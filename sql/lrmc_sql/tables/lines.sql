@@ -1,4 +1,4 @@
--- Each game's closing betting line. For comparison only: no rating uses it.
+-- Each game's closing betting line. No rating uses it, unless a model file says so.
 -- Key: game_id
 CREATE TABLE lines (
     game_id BIGINT,

@@ -13,5 +13,6 @@ CREATE TABLE rated_weeks (
     decay DOUBLE, -- A game's weight, per week of age.
     date_through DATE, -- The day of the last game counted, in US Eastern time.
     season_stage VARCHAR, -- Where the season stood: preseason, regular, postseason (from selection day) or over.
-    mean_total DOUBLE -- The expected total of a game between two average FBS teams.
+    mean_total DOUBLE, -- The expected total of a game between two average FBS teams.
+    sharpness DOUBLE -- A win has the chance Φ(this × margin / its standard deviation).
 );

@@ -8,5 +8,6 @@ CREATE TABLE warehouse_info (
     schema_version VARCHAR, -- Changes with any table, view or macro that lrmc declares.
     objects VARCHAR[], -- The tables, views and macros that are lrmc's. Any others are left alone.
     source VARCHAR, -- The source that a run uses unless it is given another.
-    source_columns VARCHAR -- The headers that were named for that source's fields, as JSON.
+    source_columns VARCHAR, -- The headers that were named for that source's fields, as JSON.
+    model VARCHAR -- The last model file given to a run, as JSON; null for the default model.
 );

@@ -16,8 +16,8 @@ from lrmc.model.games.season import Season
 from lrmc.model.lrmc.methods import METHODS, CannotFitError, fit_method
 from lrmc.model.lrmc.posts import log_strengths, posts_chain
 from lrmc.model.numerics import Floats
-from lrmc.model.rating.extras import Feeds
 from lrmc.model.rating.in_season import InSeason
+from lrmc.model.rating.parts import Feeds
 from lrmc.model.rating.predictions import predictions
 
 # A peer's rating gaps become points by a regression on this many seasons before the one it forecasts.
@@ -100,7 +100,7 @@ def _rating_forecasts(model: InSeason) -> pl.DataFrame:
     weekly = [model.strengths(week) for week in range(season.last_week + 1)]
     part = np.where(season.is_regular, np.digitize(season.schedule.week, [5, 10]), 3)
     return (
-        predictions(season, weekly)
+        predictions(season, model.situations, weekly)
         .filter(pl.col("game_id").is_in(season.games["game_id"].filter(rows).implode()))
         .select(
             "game_id",

@@ -97,6 +97,13 @@ class Season:
         return (self.games["season_type"] == "regular").to_numpy()
 
     @cached_property
+    def is_exhibition(self) -> Bools:
+        """The bowls outside the playoff, in a season whose source says which games start the playoff."""
+        rounds, is_bowl = self.games["playoff_round"], ~self.is_regular & self.is_between_ranked
+        has_playoff = rounds.filter(is_bowl).is_in(["first_round", "semifinal"]).any()
+        return is_bowl & rounds.is_null().to_numpy() & has_playoff
+
+    @cached_property
     def is_within_conference(self) -> Bools:
         home, away = self.conference_numbers[self.schedule.home], self.conference_numbers[self.schedule.away]
         return (home == away) & (home > 0)

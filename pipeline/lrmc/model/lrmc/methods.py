@@ -11,12 +11,11 @@ from scipy import sparse
 from scipy.special import expit, ndtr
 
 from lrmc.errors import LrmcError
+from lrmc.model.constants import FEWEST_GAMES, POST_HOME_EDGE, POST_SLOPE
 from lrmc.model.games.results import Results, least_squares
 from lrmc.model.games.season import Season
 from lrmc.model.lrmc.training import common_records, training_games
 from lrmc.model.numerics import Floats
-
-FEWEST_GAMES = 20
 
 
 class CannotFitError(LrmcError):
@@ -79,7 +78,7 @@ class RandomWalker:
         return 0.5 + (self.p - 0.5) * np.sign(games.margin)
 
 
-POST_FIT = Logistic.of(slope=0.023983237378834784, home_edge=3.9782530029249448)
+POST_FIT = Logistic.of(POST_SLOPE, POST_HOME_EDGE)
 
 
 def fit_training_games(training: pl.DataFrame) -> Logistic:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lrmc.model.constants import WEEKS_AFTER_TITLES
 from lrmc.model.numerics import Bools, Ints
 from lrmc.model.odds.formats import BYES, FIELD
 from lrmc.model.odds.world import Moment, World
@@ -49,8 +50,8 @@ def play_bracket(world: World, seeds: Ints) -> Ints:
         real = season.schedule[listed_round(world.moment, name)]
         if name in ("semifinal", "championship") and len(real) == ROUNDS[name]:
             homes, aways = ([np.full(world.count, team) for team in side] for side in (real.home, real.away))
-        games = zip(homes, aways, strict=True)
-        return [world.play(home, away, name == "first_round", ~season.is_regular)[0] for home, away in games]
+        games, week = zip(homes, aways, strict=True), season.title_week + WEEKS_AFTER_TITLES[name]
+        return [world.play(home, away, name == "first_round", week, ~season.is_regular)[0] for home, away in games]
 
     byes, hosts, guests = (list(seeds[place]) for place in QUARTERS.T)
     alive = winners("quarterfinal", byes, winners("first_round", hosts, guests))

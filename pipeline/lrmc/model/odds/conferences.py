@@ -5,16 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from lrmc.model.constants import FEWEST_MEMBERS, RANKING_SD
 from lrmc.model.games.results import Results
 from lrmc.model.numerics import Bools, Floats, Ints
 from lrmc.model.odds.rules import rules_of
 from lrmc.model.odds.tiebreaks import Standings, first_of
 from lrmc.model.odds.world import Moment, World
-
-# A smaller conference, such as the Pac-12 of 2024 and 2025, has no title game and no automatic bid.
-FEWEST_MEMBERS = 4
-# Points by which the ranking that a conference uses, the committee's or a computer's, may differ from ours.
-RANKING_SD = 3.0
 
 
 class Race:
@@ -98,7 +94,7 @@ def play_titles(world: World, all_races: list[Race], total_wins: Floats, rating:
             home, away = (race.members[place] for place in places)
 
         if race.has_title_game:
-            winner, loser = world.play(home, away, race.rules.is_hosted, race.is_title_game)
+            winner, loser = world.play(home, away, race.rules.is_hosted, world.season.title_week, race.is_title_game)
             titles.lost_title_game[loser, columns] = True
             titles.opponent[winner, columns], titles.opponent[loser, columns] = loser, winner
         else:

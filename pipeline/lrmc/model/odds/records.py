@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lrmc.model.constants import BOWL_WINS
 from lrmc.model.numerics import Bools, Floats
 from lrmc.model.odds.world import World, column
-
-BOWL_WINS = 6
 
 
 @dataclass(frozen=True)

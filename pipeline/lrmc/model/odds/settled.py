@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from lrmc.model.constants import RANKING_SD
 from lrmc.model.numerics import Bools, totals
-from lrmc.model.odds.conferences import RANKING_SD, Race
+from lrmc.model.odds.conferences import Race
 from lrmc.model.odds.records import is_bowl_eligible
 from lrmc.model.odds.world import Moment
 

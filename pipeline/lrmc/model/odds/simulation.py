@@ -15,6 +15,7 @@ from lrmc.model.odds.formats import FIELD, FORMATS, format_season, seed_field
 from lrmc.model.odds.records import countable_wins, later_ratings
 from lrmc.model.odds.world import Moment, World
 from lrmc.model.rating.in_season import Strengths
+from lrmc.model.rating.situations import Situations
 
 _BATCH_CELLS = 3_000_000  # games times simulations
 _SMALLEST_BATCH = 1_500  # each conference's tie-breaks cost about as much for fewer
@@ -39,13 +40,19 @@ class Simulation:
     """The rest of a season as of `week`. `weekly` starts at week 0; `polls` and `teams` are the season's rows."""
 
     def __init__(
-        self, whole: Season, week: int, weekly: Sequence[Strengths], polls: pl.DataFrame, teams: pl.DataFrame
+        self,
+        whole: Season,
+        situations: Situations,
+        week: int,
+        weekly: Sequence[Strengths],
+        polls: pl.DataFrame,
+        teams: pl.DataFrame,
     ) -> None:
         # Only the games with an FBS side matter here.
         self.season = season = Season(whole.games.filter(whole.has_ranked_side))
         kept, _ = whole.numbers_of(season.team_ids)
         weekly = [replace(each, rating=each.rating[kept], sd=each.sd[kept]) for each in weekly[: week + 1]]
-        self.moment = Moment(season, week, weekly[week])
+        self.moment = Moment(season, week, weekly[week], situations.among(whole.has_ranked_side))
         self.races = races(self.moment, teams)
         self.format = FORMATS[format_season(season.year)]
         self.ranking = committee.latest_ranking(season, week, weekly, polls)

@@ -9,10 +9,11 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from lrmc.model.constants import FEWEST_MEMBERS
 from lrmc.model.games.league import Window
 from lrmc.model.games.timeline import Stage
 from lrmc.model.numerics import Floats, Ints, totals
-from lrmc.model.odds.conferences import FEWEST_MEMBERS, counts_in_standings
+from lrmc.model.odds.conferences import counts_in_standings
 from lrmc.model.odds.formats import BYES, FIELD, format_season, seed_field
 from lrmc.model.odds.records import countable_wins, is_bowl_eligible, records
 from lrmc.model.odds.settled import bowl_is_settled, races_settled

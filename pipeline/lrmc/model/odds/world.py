@@ -7,14 +7,12 @@ from functools import cached_property
 import numpy as np
 from scipy.special import log_ndtr, ndtri_exp
 
-from lrmc.model.constants import TUNED
-from lrmc.model.games.results import Results
+from lrmc.model.constants import GIBBS_SWEEPS
 from lrmc.model.games.season import Season
 from lrmc.model.numerics import Bools, Floats, Ints
 from lrmc.model.rating.in_season import Strengths
-from lrmc.model.rating.predictions import forecast
-
-_GIBBS_SWEEPS = 8
+from lrmc.model.rating.predictions import forecast, forecast_games
+from lrmc.model.rating.situations import Situations
 
 
 @dataclass(frozen=True)
@@ -24,6 +22,7 @@ class Moment:
     season: Season
     week: int
     strengths: Strengths
+    situations: Situations
 
     @cached_property
     def is_listed(self) -> Bools:
@@ -60,48 +59,55 @@ class World:
         luck = np.float32(strengths.game_sd) * self.noise(len(left))
         if supposed:
             at = np.searchsorted(rows, list(supposed))
-            self._suppose(left[at], np.array(list(supposed.values())), luck, at)
+            self._suppose(rows[at], np.array(list(supposed.values())), luck, at)
 
         # How far each margin is beyond its forecast.
         self.surprise = left.sides(self.season.size) @ self.error + luck
         self.home_wins = np.empty((len(self.season.schedule), count), dtype=np.float32)
         self.home_wins[:] = column((np.sign(self.season.schedule.margin) + 1) / 2)
-        self.home_wins[rows] = self.surprise > -column(self._lead(left.home, left.away, left.at_home))
+        self.home_wins[rows] = self.surprise > -column(self._lead(rows))
 
     def noise(self, rows: int) -> Floats:
         """Standard normal draws. Half are the mirror of the rest, which halves the cost and steadies the odds."""
         half = self.random.standard_normal((rows, (self.count + 1) // 2), dtype=np.float32)
         return np.hstack([half, -half])[:, : self.count]
 
-    def play(self, home: Ints, away: Ints, at_home: bool, listed: Bools) -> tuple[Ints, Ints]:
+    def play(self, home: Ints, away: Ints, at_home: bool, week: int, listed: Bools) -> tuple[Ints, Ints]:
         """Each simulation's winner and loser. Where the pairing is among the `listed` games, that game decides."""
         surprise = self.error[home, self.columns] - self.error[away, self.columns]
         surprise += self.moment.strengths.game_sd * self.noise(1)[0]
-        wins = surprise > -self._lead(home, away, np.full(self.count, at_home))
+        strengths, adjusted = (
+            self.moment.strengths,
+            self.moment.situations.model.adjusted(self.season.team_ids, self.season.year, week),
+        )
+        margin, _ = forecast(strengths, home, away, np.full(self.count, at_home), adjusted[home] - adjusted[away])
+        wins = surprise > -strengths.sharpness * margin
         for row in np.flatnonzero(listed & self.moment.is_listed):
             one, other = self.season.schedule.home[row], self.season.schedule.away[row]
             wins = np.where((home == one) & (away == other), self.home_wins[row] == 1, wins)
             wins = np.where((home == other) & (away == one), self.home_wins[row] == 0, wins)
         return np.where(wins, home, away), np.where(wins, away, home)
 
-    def _lead(self, home: Ints, away: Ints, at_home: Bools) -> Floats:
+    def _lead(self, rows: Ints) -> Floats:
         """The surprise that the home side can afford, set so that it wins exactly as often as predicted."""
-        return TUNED.sharpness * forecast(self.moment.strengths, home, away, at_home)[0]
+        moment = self.moment
+        return moment.strengths.sharpness * forecast_games(self.season, moment.situations, moment.strengths, rows)[0]
 
-    def _suppose(self, games: Results, home_wins: Bools, luck: Floats, at: Ints) -> None:
+    def _suppose(self, rows: Ints, home_wins: Bools, luck: Floats, at: Ints) -> None:
         """Draw the strengths given these results, however unlikely: a team that wins out is better than rated.
 
         The games' surprises are jointly normal, so Gibbs sampling draws them within the bounds that the results
         set. Matheron's rule then moves each strength to agree: e += Σ Aᵀ (A Σ Aᵀ + σ² I)⁻¹ (drawn - before).
         """
+        games = self.season.schedule[rows]
         strengths, sides = self.moment.strengths, games.sides(self.season.size).toarray()
         covariance = strengths.sd[:, None] ** 2 * sides.T
         precision = np.linalg.inv(sides @ covariance + strengths.game_sd**2 * np.eye(len(games)))
         before = sides @ self.error + luck[at]
-        bound, sign = -self._lead(games.home, games.away, games.at_home), np.where(home_wins, 1, -1)
+        bound, sign = -self._lead(rows), np.where(home_wins, 1, -1)
 
         drawn = before.astype(np.float64)
-        for game in np.tile(np.arange(len(games)), _GIBBS_SWEEPS):
+        for game in np.tile(np.arange(len(games)), GIBBS_SWEEPS):
             sd = precision[game, game] ** -0.5
             mean = drawn[game] - sd**2 * precision[game] @ drawn
             log_tail = log_ndtr(sign[game] * (mean - bound[game]) / sd) - self.random.standard_exponential(self.count)

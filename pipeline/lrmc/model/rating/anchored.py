@@ -21,6 +21,11 @@ def credited(margin: Floats, scale: float, c: Constants) -> Floats:
     return c.margin_share * margin + c.win_bonus * scale * np.sign(margin)
 
 
+def game_weights(season: Season, c: Constants) -> Floats:
+    """Of each game of the schedule, before it ages."""
+    return np.where(season.is_exhibition, c.bowl_weight, 1.0)
+
+
 def blank_prior_share(games_played: Ints, c: Constants) -> Floats:
     return 1 / (1 + (games_played / c.blank_prior_half_games) ** 4)
 

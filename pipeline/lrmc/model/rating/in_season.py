@@ -8,14 +8,17 @@ import polars as pl
 from scipy.special import ndtr
 
 from lrmc.model.chain import Chain
-from lrmc.model.constants import TUNED, Constants
+from lrmc.model.constants import TUNED
 from lrmc.model.games.league import Window
 from lrmc.model.games.season import Season
 from lrmc.model.numerics import Floats, totals
-from lrmc.model.rating.anchored import anchored_chain, blank_prior_share, credited, points
-from lrmc.model.rating.extras import Feeds, Offseason, box_advantages, box_credits, offseason
+from lrmc.model.rating.anchored import anchored_chain, blank_prior_share, credited, game_weights, points
+from lrmc.model.rating.inputs import game_parts
+from lrmc.model.rating.model import DEFAULT_MODEL, Model
+from lrmc.model.rating.parts import Feeds, Kind, Part, weighed
 from lrmc.model.rating.priors import priors
 from lrmc.model.rating.scoring import Scoring, prior_mean_total
+from lrmc.model.rating.situations import Situations
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Strengths:
     average_team_rating: float
     total_share: Floats
     mean_total: float
+    sharpness: float = TUNED.sharpness
 
     @property
     def offense(self) -> Floats:
@@ -39,7 +43,7 @@ class Strengths:
         return (self.rating - self.total_share) / 2
 
     def win_probability(self, margin: Floats, rating_variance: Floats) -> Floats:
-        return ndtr(TUNED.sharpness * margin / np.sqrt(self.game_sd**2 + rating_variance))
+        return ndtr(self.sharpness * margin / np.sqrt(self.game_sd**2 + rating_variance))
 
 
 @dataclass(frozen=True)
@@ -51,17 +55,16 @@ class Start:
     mean_total: float | None
 
     @classmethod
-    def of(cls, window: Window, c: Constants = TUNED) -> "Start":
-        return cls(window.home_edge, window.league.margin_scale, prior_mean_total(window, c))
+    def of(cls, window: Window) -> "Start":
+        return cls(window.home_edge, window.league.margin_scale, prior_mean_total(window))
 
 
 class InSeason:
     """One season's in-season chains. Whatever it says of a week uses no later game."""
 
-    def __init__(
-        self, season: Season, priors: pl.DataFrame, box_credit: Floats, start: Start, c: Constants = TUNED
-    ) -> None:
-        self.season, self._box_credit, self.c = season, np.nan_to_num(box_credit), c
+    def __init__(self, season: Season, priors: pl.DataFrame, parts: list[Part], start: Start, model: Model) -> None:
+        self.season, self._parts, self.c = season, parts, model.constants
+        self.situations = Situations.of(season, parts, model)
         home_edge, scale = start.home_edge, start.margin_scale
         self._priors, self._mean_total = priors, start.mean_total
         self.prior, self._prior_games, self._prior_precision = (
@@ -74,32 +77,27 @@ class InSeason:
         self._is_prior_blank = scale is None
         self.scale = self._own_scales() if scale is None else np.full(weeks, scale)
         self.home_edge = self._home_edges(home_edge * self.scale if scale is None else home_edge)
-        self.slope = c.slope / self.scale
+        self.slope = self.c.slope / self.scale
 
     @classmethod
-    def of(cls, window: Window, feeds: Feeds | None = None) -> "InSeason":
-        season, feeds = window.season, feeds or Feeds()
-        return cls.from_arrays(window, offseason(season, feeds), box_advantages(season, feeds.box_scores), TUNED)
-
-    @classmethod
-    def from_arrays(cls, window: Window, offseason: Offseason, advantages: Floats, c: Constants) -> "InSeason":
-        box_credit = box_credits(window.season, advantages, c)
-        return cls(window.season, priors(window, offseason, c), box_credit, Start.of(window, c), c)
-
-    @classmethod
-    def from_stored(
-        cls, season: Season, priors: pl.DataFrame, box_credits: pl.DataFrame, logit_params: pl.DataFrame
-    ) -> "InSeason":
-        start = Start(*logit_params.select("margin_home_edge", "margin_scale", "mean_total").row(0))
-        return cls(season, priors.sort("team_id"), box_credits["box_credit"].to_numpy(), start)
+    def of(cls, window: Window, feeds: Feeds | None = None, model: Model = DEFAULT_MODEL) -> "InSeason":
+        """The pipeline takes the same steps, and stores each."""
+        rows, _ = priors(window, feeds or {}, model)
+        return cls(window.season, rows, game_parts(window.season, feeds or {}, model), Start.of(window), model)
 
     @cached_property
     def _scoring(self) -> Scoring:
-        return Scoring(self.season, self._priors["prior_total_share"].to_numpy(), self._mean_total, self.c)
+        shares = self._priors["prior_total_share"].to_numpy()
+        return Scoring(self.season, shares, self._mean_total, self._parts, self.c)
 
     def chain(self, week: int) -> Chain:
-        c, so_far = self.c, self.season.results.week <= week
-        games, box_credit = self.season.results[so_far], self._box_credit[so_far]
+        c, season = self.c, self.season
+        so_far = season.is_played & (season.schedule.week <= week)
+        games = season.schedule[so_far]
+        age = (week - games.week).astype(np.float64)
+        own_weight = c.decay**age * game_weights(season, c)[so_far]
+        evidence, weight = weighed(self._parts, Kind.EVIDENCE, so_far, age, own_weight)
+        situation = self.home_edge[week] * games.at_home + self.situations.points[so_far]
         # The prior ages like a game, so a week without games moves nobody.
         prior_weight = self._prior_games * c.decay**week
         if self._is_prior_blank:
@@ -107,8 +105,8 @@ class InSeason:
         return anchored_chain(
             self.season,
             games,
-            credit=credited(games.margin, self.scale[week], c) + box_credit - self.home_edge[week] * games.at_home,
-            weight=c.decay ** (week - games.week).astype(np.float64),
+            credit=credited(games.margin, self.scale[week], c) + evidence - situation,
+            weight=weight,
             prior=self.prior,
             prior_weight=prior_weight,
             slope=self.slope[week],
@@ -120,7 +118,7 @@ class InSeason:
         precision = self._prior_precision + self._games_played[week] / self.c.evidence_sd**2
         sd, game_sd = self.scale[week] / np.sqrt(precision), self.scale[week] * self.c.game_sd
         shares, mean_total = self._scoring.through(week) if with_totals else (np.zeros(len(rating)), np.nan)
-        return Strengths(rating, sd, self.home_edge[week], game_sd, average, shares, mean_total)
+        return Strengths(rating, sd, self.home_edge[week], game_sd, average, shares, mean_total, self.c.sharpness)
 
     def _through_each_week(self, values: Floats) -> Floats:
         return totals(self.season.results.week, values, self.season.last_week + 1).cumsum()
@@ -134,6 +132,7 @@ class InSeason:
         """The window's edge, drawn toward how far this season's home teams have beaten their priors."""
         games, is_ranked = self.season.results, self.season.is_ranked
         counts = 1.0 * (games.at_home & is_ranked[games.home] & is_ranked[games.away])
-        excess = counts * (games.margin - self.prior[games.home] + self.prior[games.away])
+        margin = games.margin - self.situations.points[self.season.is_played]
+        excess = counts * (margin - self.prior[games.home] + self.prior[games.away])
         inertia = self.c.home_edge_inertia
         return (inertia * start + self._through_each_week(excess)) / (inertia + self._through_each_week(counts))

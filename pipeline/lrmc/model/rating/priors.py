@@ -5,13 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from lrmc.model.constants import TUNED, Constants
+from lrmc.model.constants import Constants
 from lrmc.model.games.league import League, Window
 from lrmc.model.games.season import Season
 from lrmc.model.numerics import Bools, Floats, totals
 from lrmc.model.rating.anchored import anchored_chain, blank_prior_share, credited, points
-from lrmc.model.rating.extras import Offseason
+from lrmc.model.rating.inputs import parts_of
+from lrmc.model.rating.model import Model
+from lrmc.model.rating.parts import Feeds, Given, Kind, Part, summed
 from lrmc.model.rating.scoring import prior_shares
+from lrmc.model.rating.situations import adjusted
+
+# The parts that also have a column of `priors`.
+_COLUMNS = {"from_past_seasons": "past_seasons", "from_recruiting": "recruiting", "from_new_coach": "coaches"}
 
 
 @dataclass(frozen=True)
@@ -20,22 +26,22 @@ class _Rated:
     ratings: Floats
 
 
-def priors(window: Window, offseason: Offseason, c: Constants = TUNED) -> pl.DataFrame:
-    """A row for every team of the season, in order of id.
+def priors(window: Window, feeds: Feeds, model: Model) -> tuple[pl.DataFrame, list[Part]]:
+    """A row for every team of the season, in order of id, and the parts that add up to its prior.
 
     The walk starts afresh at the window's oldest season, so nothing before it can matter.
     """
-    season, league = window.season, window.league
+    season, league, c = window.season, window.league, model.constants
     rated: list[_Rated] = []
     for earlier in window.history:
-        rated.append(_Rated(earlier, _whole_season(earlier, rated, league, c)))
+        rated.append(_Rated(earlier, _whole_season(earlier, rated, league, model)))
     past = _expected(season, rated, league.margin_scale or 1.0, c)
 
-    # Each says what it adds to the past seasons, which already reflect much of it.
-    has_classes = ~np.isnan(offseason.recruiting)
-    recruiting = np.where(has_classes, c.per_recruiting_sd * offseason.recruiting - c.recruiting_past_share * past, 0)
-    coach = offseason.has_new_coach * (c.new_coach - c.new_coach_past_share * past)
-    shift = season.is_ranked * (recruiting + coach)[season.is_ranked].mean()
+    added = parts_of(Kind.OFFSEASON, Given(season, feeds, model, past))
+    centred = past - season.is_ranked * summed(added, season.size)[season.is_ranked].mean()
+    parts = [Part("past_seasons", "Last season, and those before", Kind.OFFSEASON, centred), *added]
+    parts += parts_of(Kind.PRESEASON, Given(season, feeds, model, summed(parts, season.size)))
+    points = {part.name: part.points for part in parts}
 
     sd = np.where(season.is_ranked, c.prior_sd if rated else c.unknown_sd, c.non_fbs_sd)
     others_games = np.where(season.is_rated_fcs, c.fcs_prior_games, c.non_fbs_prior_games)
@@ -43,29 +49,31 @@ def priors(window: Window, offseason: Offseason, c: Constants = TUNED) -> pl.Dat
         "season": np.full(season.size, season.year),
         "is_fbs": season.is_ranked,
         "division": season.divisions,
-        "prior": past - shift + recruiting + coach,
-        "from_past_seasons": past - shift,
-        "from_recruiting": pl.Series(np.where(has_classes, recruiting, np.nan), nan_to_null=True),
-        "from_new_coach": pl.Series(np.where(offseason.has_new_coach, coach, np.nan), nan_to_null=True),
+        "prior": summed(parts, season.size),
+        **{column: pl.Series(points.get(part, past * np.nan), nan_to_null=True) for column, part in _COLUMNS.items()},
         "prior_games": np.where(season.is_ranked, c.prior_games * (c.prior_sd / sd) ** 2, others_games),
         "prior_precision": sd**-2,
         "prior_total_share": prior_shares(window, c),
     }
-    return season.teams.hstack(pl.DataFrame(columns))
+    return season.teams.hstack(pl.DataFrame(columns)), parts
 
 
-def _whole_season(season: Season, rated: list[_Rated], league: League, c: Constants) -> Floats:
+def _whole_season(season: Season, rated: list[_Rated], league: League, model: Model) -> Floats:
     """Ratings from all of a season's games alike. What was expected places groups that never met."""
-    scale = league.margin_scale or 1.0
+    scale, c = league.margin_scale or 1.0, model.constants
     games, slope = season.results, c.slope / scale
     prior_weight = np.full(season.size, c.whole_season_prior_games)
     if not rated and not league.is_college_football:
         prior_weight *= blank_prior_share(games.games_played(season.size), c)
+    credit = credited(games.margin, scale, c) - season.home_edge * games.at_home
+    for adjustment in (each for each in model.adjustments if each.season == season.year):
+        home, away = np.nan_to_num(adjusted(adjustment, Given(season, {}, model)))
+        credit -= (home - away)[season.is_played]
     chain = anchored_chain(
         season,
         games,
-        credit=credited(games.margin, scale, c) - season.home_edge * games.at_home,
-        weight=np.ones(len(games)),
+        credit=credit,
+        weight=np.where(season.is_exhibition[season.is_played], c.past_bowl_weight, 1.0),
         prior=_expected(season, rated, scale, c),
         prior_weight=prior_weight,
         slope=slope,
@@ -77,7 +85,7 @@ def _expected(season: Season, rated: list[_Rated], scale: float, c: Constants) -
     total, weight = np.zeros((2, season.size))
     for age, earlier in enumerate(reversed(rated)):
         then, is_there = earlier.season.numbers_of(season.team_ids)
-        # Of a team that shows a game or two a season, the last season is not singled out.
+        # A team's last season counts for far more than the older ones, unless it shows only a game or two a season.
         is_well_known = (season.is_ranked | season.is_rated_fcs) & (age > 0)
         by_age = is_there * np.where(is_well_known, c.older_weight / c.older_decay, 1) * c.older_decay**age
         total += by_age * earlier.ratings[then]

@@ -2,12 +2,11 @@
 
 import numpy as np
 
+from lrmc.model.constants import TOP_TEAMS
 from lrmc.model.games.results import Results
 from lrmc.model.games.season import Season
 from lrmc.model.numerics import Bools, Floats, Ints, totals
 from lrmc.model.rating.in_season import Strengths
-
-TOP_TEAMS = 25
 
 
 def resume(season: Season, week: int, strengths: Strengths, among: Bools) -> dict[str, Floats]:

@@ -6,12 +6,11 @@ With the rating, that splits a team in two: offense = (rating + share) / 2 and d
 import numpy as np
 from scipy import sparse
 
-from lrmc.model.constants import Constants
+from lrmc.model.constants import SHARE_SWEEPS, TUNED, Constants
 from lrmc.model.games.league import Window
 from lrmc.model.games.season import Season
 from lrmc.model.numerics import Floats, solve, totals
-
-_SWEEPS = 3
+from lrmc.model.rating.parts import Kind, Part, weighed
 
 
 def prior_shares(window: Window, c: Constants) -> Floats:
@@ -25,18 +24,20 @@ def prior_shares(window: Window, c: Constants) -> Floats:
     return c.share_carry * np.divide(total, weight, out=total, where=weight > 0)
 
 
-def prior_mean_total(window: Window, c: Constants) -> float | None:
+def prior_mean_total(window: Window) -> float | None:
     """None for a league of which nothing is known."""
     if window.history:
         return float(window.history[-1].mean_total)
-    return c.default_total if window.league.is_college_football else None
+    return TUNED.default_total if window.league.is_college_football else None
 
 
 class Scoring:
     """One season's shares through each week, by weighted least squares with the priors as pseudo-games."""
 
-    def __init__(self, season: Season, shares: Floats, mean_total: float | None, c: Constants) -> None:
-        self._season, self._c = season, c
+    def __init__(
+        self, season: Season, shares: Floats, mean_total: float | None, parts: list[Part], c: Constants
+    ) -> None:
+        self._season, self._parts, self._c = season, parts, c
         games = season.results
         # X = [1 for each side | 1], and the unknowns are the shares and then the mean.
         self._terms = sparse.hstack(
@@ -48,15 +49,16 @@ class Scoring:
     def through(self, week: int) -> tuple[Floats, float]:
         """The shares, about the ranked teams' mean, and the total of a game between two average teams."""
         season, c = self._season, self._c
-        age = week - season.results.week
-        weight = np.where(age >= 0, c.share_decay ** age.clip(0), 0)
+        age = (week - season.results.week).clip(0).astype(np.float64)
+        evidence, weight = weighed(self._parts, Kind.TOTAL, season.is_played, age, c.share_decay**age)
+        weight *= season.results.week <= week
         if not (self._is_mean_known or weight.any()):
             return self._prior[:-1], np.nan
         prior_games = np.append(np.full(season.size, c.share_prior_games), c.mean_total_games * self._is_mean_known)
         prior_games *= c.share_decay**week
         weighted = (self._terms * weight[:, None]).T
         solution = solve(
-            weighted @ self._terms, prior_games, weighted @ season.total_points + prior_games * self._prior
+            weighted @ self._terms, prior_games, weighted @ (season.total_points + evidence) + prior_games * self._prior
         )
         middle = solution[:-1][season.is_ranked].mean()
         return solution[:-1] - middle, float(solution[-1] + 2 * middle)
@@ -67,6 +69,6 @@ def _season_shares(season: Season) -> Floats:
     sides = season.results.both_ways()
     excess = np.tile(season.total_points - season.mean_total, 2)
     shares, games = np.zeros(season.size), season.results.games_played(season.size) + 2
-    for _ in range(_SWEEPS):
+    for _ in range(SHARE_SWEEPS):
         shares = totals(sides.home, excess - shares[sides.away], season.size) / games
     return shares

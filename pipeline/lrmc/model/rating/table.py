@@ -6,12 +6,10 @@ import numpy as np
 import polars as pl
 
 from lrmc.model.chain import Chain
-from lrmc.model.games.league import Window
 from lrmc.model.games.season import Season
 from lrmc.model.lrmc.methods import Rule
 from lrmc.model.lrmc.posts import lrmc_ratings, posts_chain
 from lrmc.model.numerics import Bools, Floats
-from lrmc.model.rating.extras import Feeds
 from lrmc.model.rating.in_season import InSeason, Strengths
 from lrmc.model.rating.resume import resume
 
@@ -89,6 +87,7 @@ def rated_weeks(model: InSeason, strengths: Mapping[int, Strengths]) -> pl.DataF
             "margin_share": model.c.margin_share,
             "win_bonus": model.c.win_bonus * model.scale[weeks],
             "decay": model.c.decay,
+            "sharpness": model.c.sharpness,
             "mean_total": pl.Series([week.mean_total for week in strengths.values()]).fill_nan(None),
         }
     )
@@ -101,23 +100,22 @@ def stored_strengths(
     columns = "week", "team_id", "rating", "rating_sd", "offense", "defense"
     teams = pl.concat([weekly_ratings.select(columns), non_fbs_ratings.select(columns)]).sort("week", "team_id")
     rating, sd, offense, defense = (teams[name].to_numpy().reshape(rated_weeks.height, -1) for name in columns[2:])
-    rest = rated_weeks.sort("week").select("home_edge", "game_sd", "average_team_rating", "mean_total").to_numpy()
+    rest = (
+        rated_weeks.sort("week")
+        .select("home_edge", "game_sd", "average_team_rating", "mean_total", "sharpness")
+        .to_numpy()
+    )
     return [
-        Strengths(rating[week], sd[week], home_edge, game_sd, average, offense[week] - defense[week], mean_total)
-        for week, (home_edge, game_sd, average, mean_total) in enumerate(rest.tolist())
+        Strengths(
+            rating[week], sd[week], home_edge, game_sd, average, offense[week] - defense[week], mean_total, sharpness
+        )
+        for week, (home_edge, game_sd, average, mean_total, sharpness) in enumerate(rest.tolist())
     ]
 
 
-def rate_week(
-    seasons: dict[int, Season],
-    year: int,
-    week: int,
-    rule: Rule | None,
-    feeds: Feeds | None = None,
-    non_fbs: str = "ignored",
-) -> pl.DataFrame:
-    """One week's table, straight from the games. With no rule, there is no `lrmc_rating`."""
-    season, model = seasons[year], InSeason.of(Window(seasons, year), feeds)
+def rate_week(model: InSeason, week: int, rule: Rule | None, non_fbs: str = "ignored") -> pl.DataFrame:
+    """One week's table, with nothing stored. With no rule, there is no `lrmc_rating`."""
+    season = model.season
     chain = posts_chain(season, week, rule, non_fbs) if rule else None
     strengths = {max(week - 1, 0): model.strengths(max(week - 1, 0), with_totals=False), week: model.strengths(week)}
     return weekly_ratings(season, strengths, {week: chain}, season.is_ranked)

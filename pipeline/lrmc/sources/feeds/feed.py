@@ -39,8 +39,6 @@ class Feed:
     rows_of: Callable[[Any, int], Rows]  # from one item of a season's reply, in the table's order
     keyless: KeylessFile | None = None
     first_season: int = 0  # in the API
-    is_input: bool = False  # whether a rating reads it
-    reach: int = 0  # how many seasons before a rated one are read
     query: Mapping[str, str] = field(default_factory=dict)
     is_by_week: bool = False  # whether the API needs a call for each week
     needs: tuple[str, ...] = ()  # the columns, beyond the key, without which a row says nothing

@@ -7,7 +7,6 @@ from typing import Any
 
 import polars as pl
 
-from lrmc.model.constants import RECRUITING_CLASSES
 from lrmc.sources.feeds.feed import Feed, KeylessFile, Rows
 
 POLL_NAMES = {"AP Top 25": "AP", "Coaches Poll": "Coaches", "Playoff Committee Rankings": "CFP"}
@@ -144,7 +143,6 @@ BOX_SCORES = Feed(
     rows_of=_box_rows,
     keyless=KeylessFile("espn_cfb_team_box/team_box", 2004, _box_file),
     first_season=2004,
-    is_input=True,
     is_by_week=True,
     whole=("game_id",),
 )
@@ -156,8 +154,6 @@ RECRUITING = Feed(
     rows_of=_recruiting_rows,
     keyless=KeylessFile("cfb_team_talent/cfb_team_talent", 2005, _recruiting_file),
     first_season=2000,
-    is_input=True,
-    reach=RECRUITING_CLASSES - 1,
 )
 COACHES = Feed(
     table="coaches",
@@ -165,8 +161,6 @@ COACHES = Feed(
     route="/coaches",
     saved_as="coaches",
     rows_of=_coach_rows,
-    is_input=True,
-    reach=1,
     whole=("team_id",),
 )
 TEAMS = Feed(
@@ -176,6 +170,5 @@ TEAMS = Feed(
     saved_as="teams",
     rows_of=_team_rows,
     keyless=KeylessFile("cfb_team_info/cfb_team_info", 2001, _team_file, may_be_last_seasons=True),
-    is_input=True,
 )
 FEEDS = [LINES, POLLS, BOX_SCORES, RECRUITING, COACHES, TEAMS]

@@ -26,7 +26,7 @@ SAMPLE_CHARACTERS = 8_000
 def text_table(name: str, data: bytes, is_header: IsHeader, named: Named) -> Table:
     check_rows(name, max(data.count(b"\n"), data.count(b"\r")) - 1)
     check_cells(name, max(data.count(delimiter.encode()) for delimiter in DELIMITERS))
-    text = INVISIBLE.sub("", _decode(name, data))
+    text = INVISIBLE.sub("", decode(name, data))
     sample = text[:SAMPLE_CHARACTERS]
     if is_massey(sample):
         return massey_table(name, text)
@@ -49,7 +49,7 @@ def _delimiter(sample: str, named: Named) -> str:
     return max(DELIMITERS, key=evidence)
 
 
-def _decode(name: str, data: bytes) -> str:
+def decode(name: str, data: bytes) -> str:
     encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
     try:
         text = data.decode(encoding or "utf-8")

@@ -1,69 +1,36 @@
-"""What the optional feeds say of one season, as arrays. Where a feed says nothing, the rating is from scores alone."""
+"""What the offseason adds to a team's prior. Each takes away a share of the past seasons, which reflect much of it."""
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
 
-from lrmc.model.constants import RECRUITING_CLASSES, Constants
+from lrmc.model.constants import RECRUITING_CLASSES
 from lrmc.model.games.season import Season
 from lrmc.model.numerics import Bools, Floats, totals
-
-_FEWEST_PLAYS = 20  # fewer is a broken box score
-BOX_STATISTICS = ("yards_per_play", "turnovers", "first_downs")
+from lrmc.model.rating.parts import Given
 
 
-@dataclass(frozen=True)
-class Feeds:
-    """Rows of these tables, of any seasons."""
-
-    box_scores: pl.DataFrame = field(default_factory=pl.DataFrame)
-    recruiting: pl.DataFrame = field(default_factory=pl.DataFrame)
-    coaches: pl.DataFrame = field(default_factory=pl.DataFrame)
-    teams: pl.DataFrame = field(default_factory=pl.DataFrame)
+def recruiting(given: Given) -> Floats:
+    classes = _recruiting(given.season, given.feeds["recruiting"], given.feeds.get("teams", pl.DataFrame()))
+    return given.c.per_recruiting_sd * classes - given.c.recruiting_past_share * given.so_far
 
 
-@dataclass(frozen=True)
-class Offseason:
-    recruiting: Floats  # in standard deviations of the ranked teams; NaN where unknown
-    has_new_coach: Bools
+def new_coach(given: Given) -> Floats:
+    points = given.c.new_coach - given.c.new_coach_past_share * given.so_far
+    return np.where(_new_coaches(given.season, given.feeds["coaches"]), points, np.nan)
 
 
-def box_advantages(season: Season, box_scores: pl.DataFrame) -> Floats:
-    """At [game, statistic], the home side's figure less the away side's; NaN without a whole box score."""
-    if box_scores.is_empty():
-        return np.full((season.games.height, len(BOX_STATISTICS)), np.nan)
-    whole = box_scores.filter(pl.col("plays") >= _FEWEST_PLAYS, pl.col("yards") != 0).with_columns(
-        yards_per_play=pl.col("yards") / pl.col("plays")
-    )
-    home, away = (
-        season.games.select("game_id", team_id=f"{side}_team_id")
-        .join(whole, on=["game_id", "team_id"], how="left", maintain_order="left")
-        .select(pl.col(BOX_STATISTICS).cast(pl.Float64))
-        .to_numpy()
-        for side in ("home", "away")
-    )
-    return home - away
-
-
-def box_credits(season: Season, advantages: Floats, c: Constants) -> Floats:
-    """For each game of `season.results`, what its box score says beyond the margin, in points; NaN without one."""
-    per_statistic = np.array([c.per_yard_a_play, c.per_turnover, c.per_first_down])
-    credit = advantages[season.is_played] @ per_statistic - c.box_margin_share * season.results.margin
-    return credit.clip(-c.most_box_credit, c.most_box_credit)
-
-
-def offseason(season: Season, feeds: Feeds) -> Offseason:
-    return Offseason(_recruiting(season, feeds.recruiting, feeds.teams), _new_coaches(season, feeds.coaches))
+def users_rating(given: Given) -> Floats:
+    """Whatever it takes to make the prior the user's."""
+    theirs = {each.team_id: each.rating for each in given.model.preseason if each.season == given.season.year}
+    return np.array([theirs.get(team_id, np.nan) for team_id in given.season.team_ids.tolist()]) - given.so_far
 
 
 def _recruiting(season: Season, classes: pl.DataFrame, teams: pl.DataFrame) -> Floats:
-    """The mean of the last four classes, or a source's own figure for them together."""
+    """In standard deviations: the mean of the last four classes, or a source's own figure for them together."""
     unknown = np.full(season.size, np.nan)
-    if classes.is_empty():
-        return unknown
     together = classes.filter(pl.col("classes") > 1, season=season.year)
     apart = classes.filter(pl.col("season").is_between(season.year - RECRUITING_CLASSES + 1, season.year), classes=1)
     number = {team_id: at for at, team_id in enumerate(season.team_ids.tolist())}
@@ -94,8 +61,6 @@ def _plain(name: str) -> str:
 
 def _new_coaches(season: Season, coaches: pl.DataFrame) -> Bools:
     """Last season's main coach is not among this season's. Who else is listed, and their games, is hindsight."""
-    if coaches.is_empty():
-        return np.zeros(season.size, dtype=bool)
     now = coaches.filter(season=season.year)
     main = coaches.filter(season=season.year - 1).filter(pl.col("games") == pl.col("games").max().over("team_id"))
     stayed = main.join(now, on=["team_id", "coach"], how="semi")
