@@ -161,16 +161,20 @@ class Loopback:
         return api_rows(games.sort("season_type", "week", "kickoff", maintain_order=True))
 
     def _lines(self, query):
-        offers = self.lines.partition_by("game_id", as_dict=True)
+        offers = self._offers().partition_by("game_id", as_dict=True)
         return [
             {
                 **{key: game[key] for key in ("id", "season", "seasonType", "week", "homeTeam", "awayTeam")},
-                "lines": offers.get((game["id"],), self.lines.clear())
-                .select("provider", "spread", overUnder=50.5)
+                "lines": offers.get((game["id"],), self._offers().clear())
+                .select("provider", "spread", overUnder="over_under")
                 .to_dicts(),
             }
             for game in api_rows(_selected(self.games, query, "week"))
         ]
+
+    def _offers(self):
+        """`lines`, with an over/under of 50.5 unless it has that column."""
+        return self.lines if "over_under" in self.lines.columns else self.lines.with_columns(over_under=50.5)
 
     def _rows(self, feed, season):
         return self.feeds.get(feed.table, feed.empty()).filter(season=int(season))
@@ -221,12 +225,13 @@ class Loopback:
         if stem == "cfb_schedules":
             return with_late_flags(season_frame(games))
         if stem == "betting":
-            # Played games only, and a made-up line for each that has none.
+            # Played games only: one provider's line, with whatever it lacks made up.
             played = games.filter("completed").select("game_id", "season")
-            return played.join(self.lines.drop("season"), on="game_id", how="left").select(
+            offers = self._offers().drop("season").unique("game_id", keep="first")
+            return played.join(offers, on="game_id", how="left").select(
                 *("game_id", "season"),
                 home_team_spread=pl.col("spread").fill_null(-2.5),
-                over_under=pl.when(pl.col("spread").is_null()).then(55.5).otherwise(50.5),
+                over_under=pl.col("over_under").fill_null(55.5),
                 game_spread_available=pl.col("spread").is_not_null(),
             )
         if stem == "cfb_poll_analytics":

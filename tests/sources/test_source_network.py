@@ -101,6 +101,21 @@ def test_lines_and_polls(server):
     assert_frame_equal(source(server).feed(POLLS, 1999), POLLS.empty())
 
 
+def offers(*rows):
+    """Each a game, its spread and its total. A game's first is the betting file's."""
+    lines = pl.DataFrame(rows, {"game_id": pl.Int64, "spread": pl.Float64, "over_under": pl.Float64}, orient="row")
+    return lines.with_columns(season=2024, provider=pl.lit("Book"))
+
+
+def keyless_lines(server):
+    return source(server, "sportsdataverse").feed(LINES, 2024).drop("season", "providers").sort("game_id").rows()
+
+
+def test_a_made_up_total_is_not_stored(server):
+    server.lines = offers((1, -3, 48), (2, 7, None))
+    assert keyless_lines(server) == [(1, 3, 48), (2, -7, None)]
+
+
 @pytest.mark.parametrize(
     "bad",
     [

@@ -12,6 +12,7 @@ from lrmc.sources.feeds.feed import Feed, KeylessFile, Rows
 POLL_NAMES = {"AP Top 25": "AP", "Coaches Poll": "Coaches", "Playoff Committee Rankings": "CFP"}
 _EVERY_SEASON_TYPE = {"seasonType": "both"}
 _COLOUR = "^#?([0-9a-fA-F]{6})$"
+_MADE_UP_TOTAL = 55.5
 
 
 def _line_rows(game: Any, _: int) -> Rows:
@@ -30,10 +31,14 @@ def _middle(offers: list[float]) -> float:
 
 
 def _line_file(file: pl.DataFrame) -> pl.DataFrame:
-    """A game with no real spread holds a made-up one."""
+    """A made-up spread is flagged. A made-up total is not, so a real one of the same value goes with it."""
     real = file.filter("game_spread_available").drop_nulls("home_team_spread")
     return real.select(
-        "game_id", "season", market_home_margin=0 - pl.col("home_team_spread"), providers=1, market_total="over_under"
+        "game_id",
+        "season",
+        market_home_margin=0 - pl.col("home_team_spread"),
+        providers=1,
+        market_total=pl.when(pl.col("over_under") != _MADE_UP_TOTAL).then("over_under"),
     )
 
 
