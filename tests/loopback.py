@@ -26,9 +26,11 @@ POLL_NAMES = {"AP": "AP Top 25", "Coaches": "Coaches Poll", "CFP": "Playoff Comm
 TAGS = {
     "betting": "espn_cfb_betting",
     "team_box": "espn_cfb_team_box",
+    "cfb_matchup_line": "cfb_matchup_line",
     **{stem: stem for stem in ("cfb_schedules", "cfb_poll_analytics", "cfb_team_info", "cfb_team_talent")},
 }
 FIRST_FILES = dict.fromkeys(TAGS, 2004) | {"cfb_schedules": 2001, "cfb_team_info": 2001, "cfb_team_talent": 2005}
+FIRST_FILES["cfb_matchup_line"] = 2015
 VALID_VALUES = {
     "seasonType": {"regular", "postseason", "allstar", "spring_regular", "spring_postseason", "both"},
     "classification": {"fbs", "fcs", "ii", "iii", "ii/iii"},
@@ -234,6 +236,9 @@ class Loopback:
                 over_under=pl.col("over_under").fill_null(55.5),
                 game_spread_available=pl.col("spread").is_not_null(),
             )
+        if stem == "cfb_matchup_line":
+            # It is built from the season's plays.
+            return self._matchups(games) if games["completed"].any() else pl.DataFrame()
         if stem == "cfb_poll_analytics":
             kind = pl.when(pl.col("season_type") == "regular").then(2).otherwise(3)
             return self.polls.filter(season=season).select(
@@ -255,6 +260,16 @@ class Loopback:
             division="conference_division",
             alt_color="second_color",
         )
+
+    def _matchups(self, games):
+        """FBS against FBS, played or not, with no bowls but the playoff. A line is the mean of the providers'."""
+        is_bowl = (pl.col("season_type") == "postseason") & pl.col("playoff_round").is_null()
+        file = games.filter(~is_bowl, home_classification="fbs", away_classification="fbs").select(
+            pl.col("game_id", "season", "week", "^.*_team_id$", "^.*_points$").cast(pl.Int64),
+            *("season_type", "home_team", "away_team"),
+        )
+        means = self._offers().group_by("game_id").agg(pl.col("spread", "over_under").mean())
+        return file.join(means, on="game_id", how="left").sort("week", "game_id")
 
     def _rankings(self, query):
         polls = _selected(self.polls, query, "source_week")

@@ -18,6 +18,7 @@ pytestmark = [pytest.mark.integration, pytest.mark.xdist_group("feeds")]
 
 GAMES = with_fcs_games(2023, 2025)
 SPREADS = pl.DataFrame({"game_id": GAMES["game_id"], "season": GAMES["season"], "provider": "A", "spread": -3.0})
+IS_ALL_FBS = (pl.col("home_classification") == "fbs") & (pl.col("away_classification") == "fbs")
 
 
 @pytest.fixture(scope="module")
@@ -38,9 +39,9 @@ def full(server, cli, full_db):
 
 
 def test_the_keyless_files_give_what_the_api_does(server):
-    # The files have lines for played games only.
-    played = SPREADS.join(GAMES.filter("completed"), on="game_id", how="semi")
-    server.games, server.lines, server.feeds = GAMES, played, feeds_of(GAMES)
+    # The files have no line for a coming game with an FCS side.
+    covered = SPREADS.join(GAMES.filter(pl.col("completed") | IS_ALL_FBS), on="game_id", how="semi")
+    server.games, server.lines, server.feeds = GAMES, covered, feeds_of(GAMES)
     server.polls = pl.DataFrame([(2025, "regular", 3, "AP", 1, 7, "T")], POLLS.empty().schema, orient="row")
     api, keyless = (
         open_source(
@@ -55,11 +56,32 @@ def test_the_keyless_files_give_what_the_api_does(server):
         assert_frame_equal(one, other)
 
 
+def test_a_keyless_pick_sheet_has_coming_lines_which_give_way_to_closing_ones(cli, server):
+    server.lines = pl.concat([SPREADS, SPREADS.with_columns(provider=pl.lit("B"), spread=-5.0)])
+    server.games, server.feeds, server.polls = cut_off(GAMES, 2025, 8), feeds_of(GAMES), polls_of(GAMES)
+    command = "refresh", "--season", 2025, "--source", "sportsdataverse"
+    week = GAMES.filter(IS_ALL_FBS, season=2025, week=9)["game_id"].to_list()
+    sheet = f"SELECT market_home_margin, market_total FROM pick_sheet WHERE game_id IN {week}"
+    cli(*command, "--allow-shrink").succeeds()
+    assert rows(cli.db, f"{sheet} AND home_points IS NULL").rows() == [(4, 50.5)] * len(week) != []
+
+    server.games = GAMES
+    assert "lines" not in cli(*command).succeeds().err
+    assert rows(cli.db, sheet).rows() == [(3, 50.5)] * len(week)
+
+    stored = rows(cli.db, "SELECT game_id FROM lines ORDER BY ALL")
+    for stem in "betting", "cfb_matchup_line":
+        server.outages = {f"/objects/{stem}_2025.parquet": loopback.NOT_FOUND}
+        cli(*command).succeeds()
+        assert_frame_equal(rows(cli.db, "SELECT game_id FROM lines ORDER BY ALL"), stored)
+
+
 def test_the_real_keyless_samples(real_data):
-    box = BOX_SCORES.from_file("sample", pl.read_parquet(real_data / "keyless" / "team_box_sample.parquet"), 2025)
+    sample = pl.read_parquet(real_data / "keyless" / "team_box_sample.parquet")
+    box = BOX_SCORES.from_file(BOX_SCORES.keyless[0], "sample", sample, 2025)
     assert box.row(0) == (2025, 401767438, 2449, 407, 50, 0, 21)
     sample = pl.read_parquet(real_data / "keyless" / "betting_sample.parquet")
-    lines = LINES.from_file("sample", sample, 2025)
+    lines = LINES.from_file(LINES.keyless[0], "sample", sample, 2025)
     assert 0 < lines.height == sample["game_spread_available"].sum() < sample.height
 
 

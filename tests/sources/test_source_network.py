@@ -117,6 +117,32 @@ def test_a_made_up_total_is_not_stored(server):
 
 
 @pytest.mark.parametrize(
+    ("absent", "lines"),
+    [
+        (None, [(1, 3, 48), (2, -7, 60), (3, -2.5, 44.5)]),
+        ("betting", [(1, 4, 49), (3, -2.5, 44.5)]),
+        ("cfb_matchup_line", [(1, 3, 48), (2, -7, 60)]),
+    ],
+)
+def test_the_betting_file_wins_and_either_file_of_lines_may_be_absent(server, absent, lines):
+    """Game 2 is against the FCS, and game 3 is to come."""
+    server.lines = offers((1, -3, 48), (1, -5, 50), (2, 7, 60), (3, 2, 44), (3, 2.5, 44.5), (3, 2.5, 44.5))
+    server.outages[f"/objects/{absent}_2024.parquet"] = loopback.NOT_FOUND
+    assert keyless_lines(server) == lines
+
+
+@pytest.mark.parametrize(("other", "total"), [(41, 41), (55.5, 55.5), (None, None)])
+def test_the_matchup_files_total_stands_in_for_a_made_up_one(server, other, total):
+    server.lines = offers((1, -3, None), (1, -5, other))
+    assert keyless_lines(server) == [(1, 3, total)]
+
+
+def test_no_matchup_file_is_asked_for_before_its_first_season(server):
+    source(server, "sportsdataverse").feed(LINES, 2014)
+    assert [request.path for request in server.requests] == ["/releases/espn_cfb_betting/betting_2014.parquet"]
+
+
+@pytest.mark.parametrize(
     "bad",
     [
         {"id": 2, "season": 2024, "lines": [{"spread": "NaN"}]},

@@ -37,7 +37,7 @@ class Feed:
     route: str  # of the API
     saved_as: str  # a folder holds its replies as NAME_YYYY.json
     rows_of: Callable[[Any, int], Rows]  # from one item of a season's reply, in the table's order
-    keyless: KeylessFile | None = None
+    keyless: tuple[KeylessFile, ...] = ()  # a later file gives only the rows and values that the earlier ones lack
     first_season: int = 0  # in the API
     query: Mapping[str, str] = field(default_factory=dict)
     is_by_week: bool = False  # whether the API needs a call for each week
@@ -71,10 +71,9 @@ class Feed:
             raise LrmcError(f"{name} is not in the API's form: {quoted(error)}") from None
         return self._usable(name, frame, season, faults)
 
-    def from_file(self, name: str, file: pl.DataFrame, season: int) -> pl.DataFrame:
-        assert self.keyless
+    def from_file(self, keyless: KeylessFile, name: str, file: pl.DataFrame, season: int) -> pl.DataFrame:
         try:
-            rows = self.keyless.rows_of(file if "season" in file.columns else file.with_columns(season=season))
+            rows = keyless.rows_of(file if "season" in file.columns else file.with_columns(season=season))
             frame = pl.concat([self.empty(), rows], how="diagonal_relaxed").cast(self.empty().schema, strict=False)
         except _MALFORMED as error:
             raise LrmcError(f"{name} does not have the expected columns: {quoted(error)}") from None

@@ -1,4 +1,4 @@
-"""The optional feeds. Each is declared here once: its route, its keyless file and its saved reply."""
+"""The optional feeds. Each is declared here once: its route, its keyless files and its saved reply."""
 
 import re
 from math import isfinite
@@ -13,6 +13,7 @@ POLL_NAMES = {"AP Top 25": "AP", "Coaches Poll": "Coaches", "Playoff Committee R
 _EVERY_SEASON_TYPE = {"seasonType": "both"}
 _COLOUR = "^#?([0-9a-fA-F]{6})$"
 _MADE_UP_TOTAL = 55.5
+_MATCHUPS = "cfb_matchup_line/cfb_matchup_line"  # FBS against FBS, played or not, with no bowls but the playoff
 
 
 def _line_rows(game: Any, _: int) -> Rows:
@@ -30,7 +31,7 @@ def _middle(offers: list[float]) -> float:
     return median([offer for offer in offers if isfinite(offer)] or offers)
 
 
-def _line_file(file: pl.DataFrame) -> pl.DataFrame:
+def _betting_file(file: pl.DataFrame) -> pl.DataFrame:
     """A made-up spread is flagged. A made-up total is not, so a real one of the same value goes with it."""
     real = file.filter("game_spread_available").drop_nulls("home_team_spread")
     return real.select(
@@ -39,6 +40,14 @@ def _line_file(file: pl.DataFrame) -> pl.DataFrame:
         market_home_margin=0 - pl.col("home_team_spread"),
         providers=1,
         market_total=pl.when(pl.col("over_under") != _MADE_UP_TOTAL).then("over_under"),
+    )
+
+
+def _matchup_lines(file: pl.DataFrame) -> pl.DataFrame:
+    """Each is a mean of providers, such as -34.17, so it is rounded to the half point that a bookmaker would offer."""
+    spread, total = ((pl.col(name) * 2).round() / 2 for name in ("spread", "over_under"))
+    return file.drop_nulls("spread").select(
+        "game_id", "season", market_home_margin=0 - spread, providers=1, market_total=total
     )
 
 
@@ -125,7 +134,10 @@ LINES = Feed(
     route="/lines",
     saved_as="lines",
     rows_of=_line_rows,
-    keyless=KeylessFile("espn_cfb_betting/betting", 2012, _line_file),  # earlier files hold only made-up lines
+    keyless=(
+        KeylessFile("espn_cfb_betting/betting", 2012, _betting_file),  # earlier files hold only made-up lines
+        KeylessFile(_MATCHUPS, 2015, _matchup_lines),  # second, because it may be from before the line closed
+    ),
     first_season=2013,
     query=_EVERY_SEASON_TYPE,
 )
@@ -135,7 +147,7 @@ POLLS = Feed(
     route="/rankings",
     saved_as="rankings",
     rows_of=_poll_rows,
-    keyless=KeylessFile("cfb_poll_analytics/cfb_poll_analytics", 2004, _poll_file),
+    keyless=(KeylessFile("cfb_poll_analytics/cfb_poll_analytics", 2004, _poll_file),),
     query=_EVERY_SEASON_TYPE,
     needs=("poll_rank",),
     whole=("season_type", "source_week", "poll"),
@@ -146,7 +158,7 @@ BOX_SCORES = Feed(
     route="/games/teams",
     saved_as="box_scores",
     rows_of=_box_rows,
-    keyless=KeylessFile("espn_cfb_team_box/team_box", 2004, _box_file),
+    keyless=(KeylessFile("espn_cfb_team_box/team_box", 2004, _box_file),),
     first_season=2004,
     is_by_week=True,
     whole=("game_id",),
@@ -157,7 +169,7 @@ RECRUITING = Feed(
     route="/recruiting/teams",
     saved_as="recruiting",
     rows_of=_recruiting_rows,
-    keyless=KeylessFile("cfb_team_talent/cfb_team_talent", 2005, _recruiting_file),
+    keyless=(KeylessFile("cfb_team_talent/cfb_team_talent", 2005, _recruiting_file),),
     first_season=2000,
 )
 COACHES = Feed(
@@ -174,6 +186,6 @@ TEAMS = Feed(
     route="/teams",
     saved_as="teams",
     rows_of=_team_rows,
-    keyless=KeylessFile("cfb_team_info/cfb_team_info", 2001, _team_file, may_be_last_seasons=True),
+    keyless=(KeylessFile("cfb_team_info/cfb_team_info", 2001, _team_file, may_be_last_seasons=True),),
 )
 FEEDS = [LINES, POLLS, BOX_SCORES, RECRUITING, COACHES, TEAMS]

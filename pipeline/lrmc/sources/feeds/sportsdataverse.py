@@ -9,7 +9,7 @@ import urllib3
 from lrmc.clock import running_season
 from lrmc.errors import LrmcError
 from lrmc.sources.feeds import network
-from lrmc.sources.feeds.feed import Feed, Week
+from lrmc.sources.feeds.feed import Feed, KeylessFile, Week
 from lrmc.sources.files.records import parquet_frame, polars_table
 from lrmc.sources.schemas import RAW_GAMES
 
@@ -24,10 +24,11 @@ class SportsdataverseSource:
     def __init__(self, url: str | None) -> None:
         self._url = network.checked_url(url or SPORTSDATAVERSE_URL)
         self._pool = network.new_pool(self._url)
+        self._files: dict[str, tuple[str, pl.DataFrame]] = {}  # a source lasts one run, and feeds can share a file
 
     def has(self, season: int, feed: Feed | None = None) -> bool:
         if feed:
-            return feed.keyless is not None and season >= feed.keyless.first_season
+            return any(season >= keyless.first_season for keyless in feed.keyless)
         return season >= self.first_season
 
     def games(self, season: int) -> pl.DataFrame:
@@ -35,13 +36,22 @@ class SportsdataverseSource:
         return RAW_GAMES.to_frame() if body is None else network.feed_games(polars_table(name, body), season)
 
     def feed(self, feed: Feed, season: int, weeks: Sequence[Week] = ()) -> pl.DataFrame:
-        if not (feed.keyless and self.has(season, feed)):
+        rows = pl.concat([feed.empty(), *(self.file_rows(feed, keyless, season) for keyless in feed.keyless)])
+        return rows.group_by(feed.key, maintain_order=True).agg(pl.all().drop_nulls().first()).select(rows.columns)
+
+    def file_rows(self, feed: Feed, keyless: KeylessFile, season: int) -> pl.DataFrame:
+        """What one of a feed's files holds. An absent file holds nothing."""
+        if season < keyless.first_season:
             return feed.empty()
         # Each data set's folder is beside that of the schedules.
-        name, file = self._get(urljoin(self._url, f"{feed.keyless.path}_{season}.parquet"))
-        if file is None and feed.keyless.may_be_last_seasons and season == running_season():
-            return self.feed(feed, season - 1).with_columns(season=pl.lit(season, pl.Int32))
-        return feed.empty() if file is None else feed.from_file(name, file, season)
+        url = urljoin(self._url, f"{keyless.path}_{season}.parquet")
+        name, file = self._files.get(url) or self._get(url)
+        if file is not None:
+            self._files[url] = name, file
+            return feed.from_file(keyless, name, file, season)
+        if keyless.may_be_last_seasons and season == running_season():
+            return self.file_rows(feed, keyless, season - 1).with_columns(season=pl.lit(season, pl.Int32))
+        return feed.empty()
 
     def _get(self, url: str) -> tuple[str, pl.DataFrame | None]:
         """The reply's name for messages, and the file unless it is absent."""
