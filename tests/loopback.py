@@ -268,6 +268,16 @@ class Loopback:
             pl.col("game_id", "season", "week", "^.*_team_id$", "^.*_points$").cast(pl.Int64),
             *("season_type", "home_team", "away_team"),
         )
+        # One coach a team, on all of its rows: last season's main coach if still listed, else by games.
+        coaches = self._rows(COACHES, games["season"][0])
+        last = self._rows(COACHES, games["season"][0] - 1)
+        main = last.filter(pl.col("games") * 2 > pl.col("games").sum().over("team_id"))
+        heads = pl.concat(
+            [coaches.join(main, on=["team_id", "coach"], how="semi"), coaches.sort("games", descending=True)]
+        ).unique("team_id", keep="first")
+        for side in SIDES:
+            named = heads.select(**{f"{side}_team_id": "team_id", f"{side}_head_coach": "A " + pl.col("coach")})
+            file = file.join(named, on=f"{side}_team_id", how="left")
         means = self._offers().group_by("game_id").agg(pl.col("spread", "over_under").mean())
         return file.join(means, on="game_id", how="left").sort("week", "game_id")
 

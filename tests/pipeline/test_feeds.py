@@ -11,7 +11,7 @@ import loopback
 from feeds import feeds_of, polls_of, with_fcs_games
 from loopback import Loopback
 from lrmc.sources import open_source
-from lrmc.sources.feeds.optional import BOX_SCORES, FEEDS, LINES, POLLS, RECRUITING, TEAMS
+from lrmc.sources.feeds.optional import BOX_SCORES, COACHES, FEEDS, LINES, POLLS, RECRUITING, TEAMS
 from support import Cli, cut_off, rows
 
 pytestmark = [pytest.mark.integration, pytest.mark.xdist_group("feeds")]
@@ -76,6 +76,17 @@ def test_a_keyless_pick_sheet_has_coming_lines_which_give_way_to_closing_ones(cl
         assert_frame_equal(rows(cli.db, "SELECT game_id FROM lines ORDER BY ALL"), stored)
 
 
+def test_keyless_priors_have_the_apis_new_coaches_and_no_interim_ones(cli, server, full_db):
+    server.games, server.feeds = GAMES, feeds_of(GAMES)
+    coaches = server.feeds[COACHES.table]
+    interim = coaches.filter(season=2025).with_columns(pl.col("games") + 1, coach=pl.lit("Interim"))
+    server.feeds[COACHES.table] = pl.concat([coaches, interim])
+    cli("refresh", "--season", 2025, "--source", "sportsdataverse", "--allow-shrink").succeeds()
+    changed = "SELECT team_id FROM priors WHERE season = 2025 AND from_new_coach IS NOT NULL ORDER BY ALL"
+    assert rows(cli.db, changed).height == 26
+    assert_frame_equal(rows(cli.db, changed), rows(full_db, changed))
+
+
 def test_the_real_keyless_samples(real_data):
     sample = pl.read_parquet(real_data / "keyless" / "team_box_sample.parquet")
     box = BOX_SCORES.from_file(BOX_SCORES.keyless[0], "sample", sample, 2025)
@@ -122,7 +133,7 @@ def test_a_feeds_file_that_is_not_there_yet_holds_back_no_earlier_season(cli, se
     server.games, server.feeds = GAMES, feeds_of(GAMES.filter(pl.col("season") < 2025))
     said = cli("backfill", "2024-2025", "--source", "sportsdataverse").succeeds().err
     assert "lacks the box scores of 2025" in said
-    assert cli.json("status")[0]["inputs"] == "FCS games 2024-2025; box scores 2024; recruiting 2024"
+    assert cli.json("status")[0]["inputs"] == "FCS games 2024-2025; box scores 2024; recruiting 2024; coaches 2024"
     backtest = cli("backtest", "2024-2025", "--source", "sportsdataverse").succeeds()
     assert "The box scores of 2025 are left out" in backtest.err
 

@@ -13,7 +13,7 @@ from loopback import Loopback, Reply, api_rows, json_reply, parquet_bytes, seaso
 from lrmc.errors import LrmcError, TransientError
 from lrmc.sources import open_source
 from lrmc.sources.feeds import network
-from lrmc.sources.feeds.optional import LINES, POLLS
+from lrmc.sources.feeds.optional import COACHES, LINES, POLLS
 from lrmc.sources.schemas import RAW_GAMES
 
 BOTH = pytest.mark.parametrize("name", ["cfbd", "sportsdataverse"])
@@ -135,6 +135,17 @@ def test_the_betting_file_wins_and_either_file_of_lines_may_be_absent(server, ab
 def test_the_matchup_files_total_stands_in_for_a_made_up_one(server, other, total):
     server.lines = offers((1, -3, None), (1, -5, other))
     assert keyless_lines(server) == [(1, 3, total)]
+
+
+def test_keyless_coaches_are_one_a_team_from_the_file_that_the_lines_fetched(server):
+    jobs = [(2023, 1, "Old", 12), (2024, 1, "Old", 2), (2024, 1, "Interim", 10), (2024, 3, "New", 12)]
+    server.feeds = {"coaches": pl.DataFrame(jobs, COACHES.empty().schema, orient="row")}
+    files = source(server, "sportsdataverse")
+    files.feed(LINES, 2024)
+    server.requests.clear()
+    assert files.feed(COACHES, 2024).sort("team_id").rows() == [(2024, 1, "A Old", 0), (2024, 3, "A New", 0)]
+    assert server.requests == []
+    assert [files.has(season, COACHES) for season in (2014, 2015)] == [False, True]
 
 
 def test_no_matchup_file_is_asked_for_before_its_first_season(server):

@@ -111,6 +111,15 @@ def _coach_rows(coach: Any, season: int) -> Rows:
             yield season, job["teamId"], f"{coach['firstName']} {coach['lastName']}", job.get("games") or 0
 
 
+def _matchup_coaches(file: pl.DataFrame) -> pl.DataFrame:
+    """One a team for the whole season, with no count of games. An interim coach does not displace an incumbent."""
+    sides = (
+        file.select("season", team_id=f"{side}_team_id", coach=f"{side}_head_coach", games=0)
+        for side in ("home", "away")
+    )
+    return pl.concat(sides).drop_nulls("coach")
+
+
 def _team_rows(team: Any, season: int) -> Rows:
     colours = (re.match(_COLOUR, team.get(key) or "") for key in ("color", "alternateColor"))
     names = team["id"], team["school"], team.get("mascot"), team.get("abbreviation"), team.get("alternateNames")
@@ -178,6 +187,7 @@ COACHES = Feed(
     route="/coaches",
     saved_as="coaches",
     rows_of=_coach_rows,
+    keyless=(KeylessFile(_MATCHUPS, 2015, _matchup_coaches),),
     whole=("team_id",),
 )
 TEAMS = Feed(
