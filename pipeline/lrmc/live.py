@@ -1,7 +1,8 @@
 """`make live`: fetch one finished season from each real source, and check what the code assumes of it."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import polars as pl
 
@@ -12,10 +13,13 @@ from lrmc.model.games.faults import faulty_games
 from lrmc.settings import load_settings
 from lrmc.sources import Source
 from lrmc.sources.feeds.feed import Feed, weeks_played
-from lrmc.sources.feeds.optional import FEEDS
+from lrmc.sources.feeds.optional import COACHES, FEEDS, LINES
+from lrmc.sources.feeds.sportsdataverse import SportsdataverseSource
 from lrmc.sources.schemas import with_defaults
 
 _LEAST_MATCHED = 0.5  # feeds also cover divisions that a list of games may leave out
+_LEAST_FAVOURITES_WON = 0.6  # about 0.75 do, so a spread with the wrong sign gives about 0.25
+_LEAST_COACHED = 0.9
 
 
 def findings(source: Source, season: int) -> Iterator[tuple[str, bool]]:
@@ -31,18 +35,40 @@ def findings(source: Source, season: int) -> Iterator[tuple[str, bool]]:
     yield "title games are found", games["is_title_game"].any()
     yield "the postseason is marked, and ends", games["season_stage"][0] == "over"
     for feed in FEEDS:
-        if feed.keyless or source.name == "cfbd":
+        for noun, read in _readers(source, feed, season, raw).items():
             try:
-                yield from _feed_findings(feed, source.feed(feed, season, weeks_played(raw)[:1]), raw)
+                yield from _feed_findings(feed, noun, read(), raw)
             except LrmcError as error:
-                yield f"the {feed.noun} can be read. {error}", False
+                yield f"the {noun} can be read. {error}", False
 
 
-def _feed_findings(feed: Feed, rows: pl.DataFrame, raw: pl.DataFrame) -> Iterator[tuple[str, bool]]:
-    yield f"there are {feed.noun}", rows.height > 0
-    if rows.height and "game_id" in rows.columns:
+def _readers(source: Source, feed: Feed, season: int, raw: pl.DataFrame) -> dict[str, Callable[[], pl.DataFrame]]:
+    """Keyless files are read one by one, since one of a feed's would hide the faults of another."""
+    if not isinstance(source, SportsdataverseSource):
+        return {feed.noun: partial(source.feed, feed, season, weeks_played(raw)[:1])}
+    return {
+        f"{feed.noun} in {keyless.path.partition('/')[0]}": partial(source.file_rows, feed, keyless, season)
+        for keyless in feed.keyless
+        if season >= keyless.first_season
+    }
+
+
+def _feed_findings(feed: Feed, noun: str, rows: pl.DataFrame, raw: pl.DataFrame) -> Iterator[tuple[str, bool]]:
+    yield f"there are {noun}", rows.height > 0
+    if rows.is_empty():
+        return
+    if "game_id" in rows.columns:
         matched = rows["game_id"].is_in(raw["game_id"].implode()).sum()
-        yield f"the {feed.noun} use the games' ids", matched >= _LEAST_MATCHED * rows.height
+        yield f"the {noun} use the games' ids", matched >= _LEAST_MATCHED * rows.height
+    if feed is LINES:
+        margin = pl.col("home_points") - pl.col("away_points")
+        games, agreement = rows.join(raw, on="game_id"), margin * pl.col("market_home_margin")
+        won, lost = games.filter(agreement > 0).height, games.filter(agreement < 0).height
+        yield f"the {noun} favour most winners", won > _LEAST_FAVOURITES_WON * (won + lost)
+        yield f"the {noun} have over/unders", rows["market_total"].count() > 0
+    if feed is COACHES:
+        fbs = set(raw.filter(home_classification="fbs")["home_team_id"])
+        yield f"the {noun} cover the FBS", len(fbs & set(rows["team_id"])) >= _LEAST_COACHED * len(fbs)
 
 
 def main(season: int) -> bool:

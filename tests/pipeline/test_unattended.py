@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import loopback
-from feeds import feeds_of
+from feeds import feeds_of, polls_of
 from lrmc import live
 from lrmc.errors import LrmcError
 from lrmc.settings import load_settings
@@ -172,3 +172,28 @@ def test_the_live_check_tells_sound_feeds_from_missing_ones(server, capsys):
     assert "ok     sportsdataverse 2024: the postseason is marked, and ends" in lines
     # This stand-in has no lines and no polls.
     assert {"lines" in line or "poll" in line for line in lines if line.startswith("FAILED")} == {True}
+
+
+@pytest.mark.parametrize(
+    ("fault", "failed"),
+    [
+        (lambda file: file, []),
+        (lambda file: file.with_columns(-pl.col("spread")), ["the lines in cfb_matchup_line favour most winners"]),
+        (lambda file: file.drop("over_under"), ["the lines in cfb_matchup_line can be read"]),
+        (lambda file: file.drop("away_head_coach"), ["the coaches in cfb_matchup_line can be read"]),
+        (
+            lambda file: file.with_columns(pl.col("^.*_team_id$") + 1000),
+            ["the coaches in cfb_matchup_line cover the FBS"],
+        ),
+    ],
+)
+def test_the_live_check_finds_a_fault_that_the_betting_file_would_hide(server, fault, failed):
+    games = league(2024, 2024)
+    server.feeds, server.polls = feeds_of(games), polls_of(games)
+    spread = (pl.col("away_points") - pl.col("home_points")) / 2
+    server.lines = games.select("game_id", "season", provider=pl.lit("A"), spread=spread)
+    path = "/objects/cfb_matchup_line_2024.parquet"
+    file = pl.read_parquet(server.true_reply(loopback.Request(path, {}, None)).body)
+    server.outages[path] = loopback.Reply(200, loopback.parquet_bytes(fault(file)))
+    findings = live.findings(load_settings(source="sportsdataverse").open_source(), 2024)
+    assert [assumption.partition(".")[0] for assumption, holds in findings if not holds] == failed
