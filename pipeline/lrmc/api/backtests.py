@@ -6,31 +6,35 @@ import duckdb
 import polars as pl
 
 from lrmc.api.inputs import source_feed, source_feeds, stored_feeds
+from lrmc.api.own_forecasts import match_source, match_stored
 from lrmc.api.rate import sound_seasons
 from lrmc.model.backtest.forecasts import Backtest, Peers, backtest
 from lrmc.model.games.league import with_window
 from lrmc.model.lrmc.methods import METHODS
 from lrmc.sources import Source
 from lrmc.sources.feeds.optional import LINES
+from lrmc.sources.files.forecasts import Forecasts
 from lrmc.sources.schemas import with_defaults
 from lrmc.warehouse.frames import read_seasons, stored_seasons
 
 
-def backtest_source(source: Source, years: list[int], own: pl.DataFrame | None = None) -> Backtest:
+def backtest_source(source: Source, years: list[int], own: Forecasts | None = None) -> Backtest:
     raw = with_defaults(pl.concat(source.games(year) for year in sorted(with_window(years))))
-    peers = Peers(_elo_gaps(raw), source_feed(source, LINES, raw, years), own)
+    peers = Peers(_elo_gaps(raw), source_feed(source, LINES, raw, years), match_source(own, source, raw, years))
     return backtest(sound_seasons(raw), years, source_feeds(source, raw, years), peers)
 
 
 def backtest_warehouse(
     connection: duckdb.DuckDBPyConnection,
     years: list[int],
-    own: pl.DataFrame | None = None,
+    own: Forecasts | None = None,
     methods: Iterable[str] = METHODS,
 ) -> Backtest:
     window = with_window(years)
     peers = Peers(
-        _elo_gaps(read_seasons(connection, "raw_games", window)), read_seasons(connection, "lines", years), own
+        _elo_gaps(read_seasons(connection, "raw_games", window)),
+        read_seasons(connection, "lines", years),
+        match_stored(own, connection, years),
     )
     return backtest(stored_seasons(connection, window), years, stored_feeds(connection, years), peers, methods)
 

@@ -1,5 +1,6 @@
 """`lrmc backtest`: accuracy, beside the peers'."""
 
+import logging
 import os
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +12,7 @@ from lrmc.cli.options import Columns, Db, Format, FormatOption, Seasons, parse_c
 from lrmc.cli.output import Headings, opened, say, show
 from lrmc.warehouse.reading import DEFAULT_DB
 
+_OF_FORECASTS = "forecasts."
 _SCORES: Headings = {
     "System": "system",
     "Games": "games",
@@ -39,7 +41,7 @@ def backtest(
         Option(help="Take the games from cfbd, sportsdataverse or a path, instead of the warehouse."),
     ] = None,
     columns: Columns = None,
-    forecasts: Annotated[Path | None, Option(help="Score your own too: a file of game_id and home_margin.")] = None,
+    forecasts: Annotated[Path | None, Option(help="Score your own too: a file of games and predicted margins.")] = None,
     db: Db = DEFAULT_DB,
     form: FormatOption = Format.TABLE,
 ) -> None:
@@ -47,18 +49,25 @@ def backtest(
     import polars as pl
 
     from lrmc.api.backtests import backtest_source, backtest_warehouse
+    from lrmc.api.own_forecasts import doubts
     from lrmc.model.backtest.accuracy import accuracy, calibration
     from lrmc.sources.files.forecasts import read_forecasts
 
-    years, own = parse_seasons(seasons), read_forecasts(forecasts) if forecasts else None
-    if source or (os.environ.get("LRMC_SOURCE") and not db.exists()):
+    years, named = parse_seasons(seasons), parse_columns(columns) or {}
+    source = source or (None if db.exists() else os.environ.get("LRMC_SOURCE"))
+    own = None
+    if forecasts:
+        named, of_forecasts = _split_columns(named, is_path=source not in (None, "", "cfbd", "sportsdataverse"))
+        own = read_forecasts(forecasts, of_forecasts)
+        logging.getLogger("lrmc.api.own_forecasts").setLevel(logging.INFO)
+    if source:
         from lrmc.settings import load_settings
 
-        result = backtest_source(load_settings(source=source, columns=parse_columns(columns)).open_source(), years, own)
+        result = backtest_source(load_settings(source=source, columns=named or None).open_source(), years, own)
     else:
         with opened(db, form) as connection:
             result = backtest_warehouse(connection, years, own)
-    for sentence in result.left_out:
+    for sentence in result.left_out + (doubts(own, result.forecasts) if own else []):
         say(sentence)
 
     tables = {
@@ -77,3 +86,18 @@ def backtest(
     show(tables["part"].to_dicts(), form, {"Part": "part", **_SCORES}, "By part of the season")
     show(tables["calibration"].filter(system="rating").to_dicts(), form, _CALIBRATION, "Calibration of rating")
     show(tables["overall"].to_dicts(), form, _SCORES, f"Overall, {seasons}")
+
+
+def _split_columns(columns: dict[str, str], is_path: bool) -> tuple[dict[str, str], dict[str, str]]:
+    """The source's `--column`s, and the forecasts'. A field that both files could have needs the prefix."""
+    from lrmc.sources.files.aliases import fold
+    from lrmc.sources.files.forecasts import MARGIN_FIELDS
+
+    of_source = {
+        field: header
+        for field, header in columns.items()
+        if is_path and not field.startswith(_OF_FORECASTS) and fold(field) not in MARGIN_FIELDS
+    }
+    if of_source:
+        say(f"--column {', '.join(of_source)}: taken as the source's. For yours, write {_OF_FORECASTS}FIELD=HEADER.")
+    return of_source, {field.removeprefix(_OF_FORECASTS): columns[field] for field in columns if field not in of_source}

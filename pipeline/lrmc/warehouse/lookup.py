@@ -1,5 +1,6 @@
 """From what a user typed to a stored season, week, team or conference."""
 
+from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
@@ -47,6 +48,12 @@ def find_team(connection: duckdb.DuckDBPyConnection, typed: str) -> tuple[int, s
         return found[0][0], found[0][1]
     names = dict(connection.sql("SELECT name_as_key, team FROM team_names WHERE is_fbs AND tier < 2").fetchall())
     raise _not_found("team", typed, _search_key(connection, typed), names, [name for _, name in found])
+
+
+def teams_named(connection: duckdb.DuckDBPyConnection, names: Iterable[str]) -> dict[str, set[int]]:
+    """The ids of the teams that each name could mean, in one query."""
+    found = connection.execute("SELECT typed, teams_named(typed) FROM unnest(?::VARCHAR[]) AS t (typed)", [list(names)])
+    return {name: set(ids or ()) for name, ids in found.fetchall()}
 
 
 def find_conference(connection: duckdb.DuckDBPyConnection, season: int, typed: str, division: str = "fbs") -> str:

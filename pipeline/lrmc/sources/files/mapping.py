@@ -45,7 +45,7 @@ Fields = dict[str, pl.Series]
 
 def raw_games(name: str, tables: Sequence[Table], *, is_feed: bool = False) -> pl.DataFrame:
     """The games of all the tables. A feed's rows cannot be edited, so they are refused less readily."""
-    _require_named_columns(tables)
+    require_named_columns(tables)
     for table in tables:
         _require_teams_and_scores(table)
     parts = [(table, _games(table, is_feed)) for table in tables if table.height]
@@ -82,7 +82,7 @@ def refuse_mixed_team_ids(parts: Sequence[tuple[str, pl.DataFrame]]) -> None:
         )
 
 
-def _require_named_columns(tables: Sequence[Table]) -> None:
+def require_named_columns(tables: Sequence[Table]) -> None:
     found = {fold(header) for table in tables for header in table.headers}
     for table in tables:
         if absent := [header for _, header in table.named if header and fold(header) not in found]:
@@ -131,7 +131,7 @@ def _team(cell: str) -> str:
 
 
 # How each field is read. Both sides' columns share an entry.
-_READERS: dict[str, Callable[[Table, pl.Series], pl.Series]] = {
+READERS: dict[str, Callable[[Table, pl.Series], pl.Series]] = {
     "game_id": ids.given_ids,
     "season": partial(cells.integers, parse=_season),
     "week": partial(cells.integers, parse=_week),
@@ -162,7 +162,7 @@ def _games(table: Table, is_feed: bool) -> pl.DataFrame:
     fields = {
         field: reader(table, table.columns[position])
         for field, position in layout.positions.items()
-        if field != "team" and (reader := _READERS.get(field.removeprefix("home_").removeprefix("away_")))
+        if field != "team" and (reader := READERS.get(field.removeprefix("home_").removeprefix("away_")))
     }
     for field in RAW_GAMES.keys() - fields.keys():
         fields[field] = cells.nulls(table.height, RAW_GAMES[field])

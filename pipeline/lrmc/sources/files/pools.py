@@ -45,7 +45,7 @@ def _lines(table: Table) -> list[PoolLine]:
         )
 
     column = partial(cells.column_or_blank, table, layout)
-    number = cells.convert(table, column("spread" if layout.has("spread") else "home_margin"), _points, pl.Float64())
+    number = cells.convert(table, column("spread" if layout.has("spread") else "home_margin"), points, pl.Float64())
     # A spread is negative for the favoured side, but beside a favourite either sign means the same.
     margins = number.abs() if layout.has("favourite") else -number if layout.has("spread") else number
     named = next(
@@ -62,5 +62,5 @@ def _lines(table: Table) -> list[PoolLine]:
     ]
 
 
-def _points(cell: str) -> float | None:
+def points(cell: str) -> float | None:
     return 0 if cell.lower() in _EVEN else cells.number(cell.replace("½", ".5"))
