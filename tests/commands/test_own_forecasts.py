@@ -1,10 +1,12 @@
 import json
+import statistics
 from datetime import datetime
 
 import polars as pl
 import pytest
 
-from support import Cli, game, raw, write_source
+from lrmc.model.backtest.accuracy import verdicts
+from support import Cli, game, raw, rows, write_source
 
 NAMES = ["Ohio State", "Oregon", "Miami", "Miami (OH)", "Texas", "San José State"]
 # Id, home, away, margin and week. Ohio State and Oregon meet again in a bowl, which the source lists in week 1.
@@ -138,9 +140,38 @@ def test_column_names_the_headers_of_the_forecasts_and_of_the_source(score, sour
 
 def test_reversed_signs_and_final_scores_get_a_warning(score):
     def warning(scale, *options):
-        rows = "".join(f"\n{game_id},{scale * margin}" for game_id, _, _, margin, _ in GAMES)
-        return score(f"game_id,margin{rows}", *options).succeeds().err.partition("Warning")[2]
+        lines = "".join(f"\n{game_id},{scale * margin}" for game_id, _, _, margin, _ in GAMES)
+        return score(f"game_id,margin{lines}", *options).succeeds().err.partition("Warning")[2]
 
     assert "use --column spread='margin'" in warning(-0.5)
     assert "the final margins" in warning(1)
     assert warning(0.5) == warning(-0.5, "--column", "spread=margin") == ""
+
+
+def test_the_difference_from_rating_is_paired_by_game(score, stored):
+    outcome = score("game_id,margin" + "".join(f"\n{game_id},{margin + 1}" for game_id, _, _, margin, _ in GAMES))
+    errors = rows(stored.db, "FROM scorecard WHERE game_id BETWEEN 11 AND 16")["error"]
+    extra = [1 - abs(error) for error in errors]
+    overall = {row["system"]: row for row in outcome.rows if row["breakdown"] == "overall"}
+    assert overall["yours"]["mae_difference"] == pytest.approx(statistics.mean(extra))
+    assert overall["yours"]["mae_difference_se"] == pytest.approx(statistics.stdev(extra) / 6**0.5)
+    assert overall["rating"]["mae_difference"] is overall["rating"]["mae_difference_se"] is None
+    assert all(row["mae_difference"] is not None for name, row in overall.items() if name != "rating")
+    assert "less than rating over 6 games" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("games", "difference", "error", "words"),
+    [
+        (800, -0.3, 0.1, "better by more than luck"),
+        (800, 0.3, 0.1, "worse by more than luck"),
+        (800, 0.1, 0.1, "too close to call"),
+        (3, 0.3, 0.1, "too close to call"),
+        (800, 1e-12, 1e-14, "as much as rating"),
+        (1, 0.3, None, "one game says nothing"),
+    ],
+)
+def test_the_users_own_systems_get_a_verdict(games, difference, error, words):
+    scores = {"games": games, "mae_difference": difference, "mae_difference_se": error}
+    sentences = verdicts(pl.DataFrame([{"system": name} | scores for name in ("srs", "yours", "model")]))
+    assert [words in sentence for sentence in sentences] == [True, True]

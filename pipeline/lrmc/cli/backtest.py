@@ -18,6 +18,8 @@ _SCORES: Headings = {
     "Games": "games",
     "Winners": lambda row: f"{row['winners']:.1%}",
     "MAE": lambda row: wording.fixed(row["mae"], 2),
+    "Minus rating's": lambda row: wording.signed(row["mae_difference"], 2),
+    "Standard error": lambda row: wording.fixed(row["mae_difference_se"], 2),
     "RMSE": lambda row: wording.fixed(row["rmse"], 2),
     "Brier": lambda row: wording.fixed(row["brier"], 4),
     "Total MAE": lambda row: wording.fixed(row["total_mae"], 2),
@@ -50,7 +52,7 @@ def backtest(
 
     from lrmc.api.backtests import backtest_source, backtest_warehouse
     from lrmc.api.own_forecasts import doubts
-    from lrmc.model.backtest.accuracy import accuracy, calibration
+    from lrmc.model.backtest.accuracy import accuracy, calibration, verdicts
     from lrmc.sources.files.forecasts import read_forecasts
 
     years, named = parse_seasons(seasons), parse_columns(columns) or {}
@@ -81,11 +83,16 @@ def backtest(
             (table.select(pl.lit(name).alias("breakdown"), pl.all()) for name, table in tables.items()),
             how="diagonal",
         )
-        return show(rows.to_dicts(), form, {})
+        show(rows.to_dicts(), form, {})
+        for sentence in verdicts(tables["overall"]):
+            say(sentence)
+        return
     show(tables["season"].to_dicts(), form, {"Season": "season", **_SCORES}, "By season")
     show(tables["part"].to_dicts(), form, {"Part": "part", **_SCORES}, "By part of the season")
     show(tables["calibration"].filter(system="rating").to_dicts(), form, _CALIBRATION, "Calibration of rating")
     show(tables["overall"].to_dicts(), form, _SCORES, f"Overall, {seasons}")
+    for sentence in verdicts(tables["overall"]):
+        print(sentence)
 
 
 def _split_columns(columns: dict[str, str], is_path: bool) -> tuple[dict[str, str], dict[str, str]]:
