@@ -1,4 +1,12 @@
+from datetime import timedelta
+
+import polars as pl
 import pytest
+
+import lrmc
+from lrmc.model.games.cleaning import SIDES
+from lrmc.site.season import SiteSeason
+from support import changed, league, rows, set_clock, unplayed, write_source
 
 
 def test_confidence_points_follow_the_chance_among_the_games_shown(published):
@@ -51,3 +59,26 @@ def test_the_record_counts_each_weeks_picks(published):
     right = sum((game["home_margin"] > 0) == (game["home_points"] > game["away_points"]) for game in games)
     assert (weeks[2]["right"], weeks[2]["wrong"]) == (right, len(games) - right)
     assert season["right"] == sum(week["right"] for week in weeks)
+
+
+def test_a_game_left_over_from_the_rated_week_has_the_same_ranking_as_the_rest(cli, tmp_path, monkeypatch):
+    games = league(2025, 2025)
+    last = games.filter(week=9, home_classification="fbs").sort("kickoff").row(-1, named=True)
+    is_monday = pl.col("game_id") == last["game_id"]
+    games = changed(unplayed(games, is_monday), is_monday, kickoff=last["kickoff"] + timedelta(days=2))
+    set_clock(monkeypatch, last["kickoff"] + timedelta(days=1))
+    cli("backfill", 2025, "--source", write_source(tmp_path, games)).succeeds()
+
+    def ranks(week):
+        return dict(rows(cli.db, f"SELECT team_id, rank FROM weekly_ratings WHERE week = {week}").rows())
+
+    def has_ranks(sheet, ranks):
+        return all(game[f"{side}_rank"] == ranks.get(game[f"{side}_team_id"]) for game in sheet for side in SIDES)
+
+    coming = cli.json("predict")
+    assert {game["rating_week"] for game in coming} == {8, 9}
+    assert has_ranks(coming, ranks(9))
+    assert has_ranks(cli.json("predict", "--team", last["home_team"]), ranks(9))
+    assert has_ranks(cli.json("predict", "--week", 9), ranks(8))
+    with lrmc.connect(cli.db) as connection:
+        assert has_ranks(SiteSeason(connection, None).coming, ranks(9))

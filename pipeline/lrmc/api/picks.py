@@ -20,12 +20,28 @@ class Filter:
     top: int | None = None
 
 
-def picks(connection: duckdb.DuckDBPyConnection, season: int, only: Filter, when: str = "true") -> Rows:
-    """The season's games that meet the SQL condition `when`, in order of kickoff."""
+def picks(
+    connection: duckdb.DuckDBPyConnection, season: int, only: Filter, when: str = "true", ranks_of: int | None = None
+) -> Rows:
+    """The season's games that meet the SQL condition `when`, in order of kickoff.
+
+    The ranks are those going into each game, or else all of the week `ranks_of`. Coming games need that,
+    since one left over from the latest rated week was forecast from the week before.
+    """
     return query(
         connection,
         f"""
-        SELECT * EXCLUDE (has_fbs_side, has_fcs_side) FROM pick_sheet
+        WITH ranks AS (SELECT team_id, rank FROM weekly_ratings WHERE season = $season AND week = $ranks_of),
+        sheet AS (
+            SELECT pick_sheet.* REPLACE (
+                if($ranks_of IS NULL, home_rank, home.rank) AS home_rank,
+                if($ranks_of IS NULL, away_rank, away.rank) AS away_rank
+            )
+            FROM pick_sheet
+            LEFT JOIN ranks AS home ON home.team_id = home_team_id
+            LEFT JOIN ranks AS away ON away.team_id = away_team_id
+        )
+        SELECT * EXCLUDE (has_fbs_side, has_fcs_side) FROM sheet
         WHERE season = $season AND if($is_fcs, has_fcs_side, has_fbs_side) AND {when}
             AND ($conference IS NULL OR $conference IN (home_conference, away_conference))
             AND ($team_id IS NULL OR $team_id IN (home_team_id, away_team_id))
@@ -33,6 +49,7 @@ def picks(connection: duckdb.DuckDBPyConnection, season: int, only: Filter, when
         ORDER BY game_date, game_time, kickoff, game_id
         """,
         season=season,
+        ranks_of=ranks_of,
         **vars(only),
     )
 

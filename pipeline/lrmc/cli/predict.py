@@ -90,7 +90,7 @@ def predict(
             when, name = "state = 'to_come'", "still to play"
         else:
             when, name = "is_next", ""
-        games = picks(connection, year, only, when)
+        games = picks(connection, year, only, when, None if week else latest["week"])
         if lines:
             games = with_pool_lines(connection, games, picks(connection, year, Filter(only.is_fcs), when), lines)
         if not games:

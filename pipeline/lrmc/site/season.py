@@ -40,7 +40,8 @@ class SiteSeason:
         self.odds_of = {row["team_id"]: row for row in self.odds}
         self.stakes = {row["game_id"]: row for row in self.rows("FROM game_odds WHERE season = $season")}
         self.picks = picks(connection, self.year, Filter())
-        self.picks_by_week, self.coming = grouped(self.picks, "week"), [game for game in self.picks if game["is_next"]]
+        self.picks_by_week = grouped(self.picks, "week")
+        self.coming = picks(connection, self.year, Filter(), "is_next", self.latest["week"])
 
         self.uses_lines = remembered_model(connection).lines
         colours = self.rows("SELECT team_id, color FROM teams WHERE season = $season AND color IS NOT NULL")
