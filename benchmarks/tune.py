@@ -2,7 +2,7 @@
 
 python benchmarks/tune.py GAMES             print the constants: margins' on 2005-2020, totals' on 2000-2014
 python benchmarks/tune.py GAMES --ablate    fit margins' on 2005-2016; score 2017-2020 without each part in turn
-python benchmarks/tune.py GAMES --only per_week_of_rest past_bowl_weight ...    fit those of margins, and leave the others
+python benchmarks/tune.py GAMES --only A B  fit these constants of margins, and leave the others
 python benchmarks/tune.py GAMES --lines     fit the constants of `lines = true`, on 2015-2020
 
 GAMES is a folder of saved replies with every feed. One set of constants serves a user who has only the
@@ -10,9 +10,11 @@ scores of games with an FBS side, so each season is fitted both ways.
 """
 
 import argparse
+import logging
 from dataclasses import dataclass, replace
 from functools import partial
-from multiprocessing import Pool
+from multiprocessing import get_context
+from multiprocessing.pool import Pool
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +47,6 @@ BOUNDS = {
     "per_first_down": (-0.5, 1),
     "box_margin_share": (0, 0.6),
     "per_week_of_rest": (0, 3),
-    "past_bowl_weight": (0.05, 1.5),
     "prior_games": (1, 10),
     "non_fbs_prior_games": (0.5, 10),
     "fcs_prior_games": (0.5, 10),
@@ -98,12 +99,13 @@ class Case:
         return InSeason.of(self.window, self.feeds, Model(c, self.lines))
 
 
-# By season, with every feed and from scores alone. Filled before the workers start, which share it.
+# By season, with every feed and from scores alone. Each worker fills its own.
 FULL: dict[int, Case] = {}
 BARE: dict[int, Case] = {}
 
 
 def load(folder: Path) -> None:
+    logging.disable(logging.WARNING)
     raw = read_games(folder, lambda years: [year for year in years if year <= YEARS[-1]])
     with_fbs_side = raw.filter(pl.any_horizontal(pl.col("^.*_classification$") == "fbs"))
     for cases, games, feeds in (
@@ -175,13 +177,14 @@ class Misfit:
         return self.errors(self.constants(values), self.years)
 
 
-def fit(errors: object, bounds: dict[str, tuple[float, float]], years: range, start: Constants) -> Constants:
+def fit(
+    pool: Pool, errors: object, bounds: dict[str, tuple[float, float]], years: range, start: Constants
+) -> Constants:
     """Minimise a smoothed absolute error."""
     misfit, (low, high) = Misfit(errors, start, list(bounds), years), np.array(list(bounds.values()), dtype=float).T
     values = [getattr(start, name) for name in bounds]
-    with Pool() as pool:
-        options = {"loss": "soft_l1", "f_scale": 12, "ftol": 1e-5, "max_nfev": 8, "workers": pool.map}
-        return misfit.constants(least_squares(misfit, values, bounds=(low, high), x_scale=high - low, **options).x)
+    options = {"loss": "soft_l1", "f_scale": 12, "ftol": 1e-5, "max_nfev": 8, "workers": pool.map}
+    return misfit.constants(least_squares(misfit, values, bounds=(low, high), x_scale=high - low, **options).x)
 
 
 def fit_rating_sd(cases: list[Case], c: Constants) -> Constants:
@@ -227,23 +230,25 @@ def main() -> None:
     parser.add_argument("--lines", action="store_true")
     arguments = parser.parse_args()
     load(arguments.games)
+    # polars hangs in a forked process.
+    pool = get_context("spawn").Pool(initializer=load, initargs=[arguments.games])
 
     if arguments.lines:
-        fitted = fit(line_errors, LINE_BOUNDS, LINE_YEARS, TUNED)
-        fitted = fit(partial(total_errors, lines=True), TOTAL_LINE_BOUNDS, LINE_YEARS, fitted)
+        fitted = fit(pool, line_errors, LINE_BOUNDS, LINE_YEARS, TUNED)
+        fitted = fit(pool, partial(total_errors, lines=True), TOTAL_LINE_BOUNDS, LINE_YEARS, fitted)
     elif arguments.only:
-        fitted = fit(margin_errors, {name: BOUNDS[name] for name in arguments.only}, YEARS, TUNED)
+        fitted = fit(pool, margin_errors, {name: BOUNDS[name] for name in arguments.only}, YEARS, TUNED)
     elif arguments.ablate:
-        fitted = fit(margin_errors, BOUNDS, range(YEARS[0], HELD_OUT[0]), TUNED)
+        fitted = fit(pool, margin_errors, BOUNDS, range(YEARS[0], HELD_OUT[0]), TUNED)
         for part, neutral in ABLATIONS.items():
             full, bare = (mean_absolute_error(cases, replace(fitted, **neutral)) for cases in (FULL, BARE))
             print(f"without {part}: MAE {full:.3f} with every feed, {bare:.3f} from scores alone")
     else:
         cases, fitted = (
             [each[year] for each in (FULL, BARE) for year in YEARS],
-            fit(margin_errors, BOUNDS, YEARS, TUNED),
+            fit(pool, margin_errors, BOUNDS, YEARS, TUNED),
         )
-        fitted = fit(total_errors, TOTALS_BOUNDS, TOTALS_YEARS, fit_game_sd(cases, fit_rating_sd(cases, fitted)))
+        fitted = fit(pool, total_errors, TOTALS_BOUNDS, TOTALS_YEARS, fit_game_sd(cases, fit_rating_sd(cases, fitted)))
     for name, value in vars(fitted).items():
         if value != getattr(TUNED, name):
             print(f"{name} = {value:.4g}")

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import polars as pl
 
-from lrmc.sources.feeds.optional import BOX_SCORES, COACHES, POLLS, RECRUITING, TEAMS
+from lrmc.sources.feeds.optional import BOX_SCORES, COACHES, LINES, POLLS, RECRUITING, TEAMS
 from support import game, league, raw, simulated
 
 
@@ -45,6 +45,17 @@ def feeds_of(games):
         teams.append((year, team, name, "Owls", f"T{team}", [f"{name} U"], None, None, "#123456", None))
     tables = zip((BOX_SCORES, RECRUITING, COACHES, TEAMS), (box, recruiting, coaches, teams), strict=True)
     return {feed.table: pl.DataFrame(rows, feed.empty().schema, orient="row") for feed, rows in tables}
+
+
+def lines_of(games):
+    """The true gap between the teams, to half a point."""
+    rows = []
+    for game_id, year, week, home, away in games.select(
+        "game_id", "season", "week", "home_team_id", "away_team_id"
+    ).rows():
+        strength = simulated(1).strengths[year][week]
+        rows.append((game_id, year, round(2 * (strength[home - 1] - strength[away - 1])) / 2, 1, 45.5 + game_id % 9))
+    return pl.DataFrame(rows, LINES.empty().schema, orient="row")
 
 
 def polls_of(games):

@@ -14,6 +14,9 @@ from polars.testing import assert_frame_equal
 import lrmc
 from lrmc.model.odds.simulation import Simulation
 from lrmc.model.odds.table import count_odds
+from lrmc.model.rating.inputs import game_parts
+from lrmc.model.rating.model import DEFAULT_MODEL
+from lrmc.model.rating.situations import Situations
 from lrmc.sources import read_games
 from lrmc.warehouse.frames import read_seasons, read_strengths, stored_seasons
 from support import NO_POLLS, ROOT, Cli, assert_same_numbers, cut_off, rows, seasons_of, unplayed, write_source
@@ -204,7 +207,14 @@ def test_divisions_that_seldom_meet_are_not_squeezed_together(real_data):
 def simulation(connection, week, polls=None, games=None):
     season = stored_seasons(connection, [2024])[2024] if games is None else seasons_of(games)[2024]
     polls = read_seasons(connection, "polls", [2024]) if polls is None else polls
-    return Simulation(season, week, read_strengths(connection, 2024), polls, pl.DataFrame())
+    return Simulation(
+        season,
+        Situations.of(season, game_parts(season, {}, DEFAULT_MODEL), DEFAULT_MODEL),
+        week,
+        read_strengths(connection, 2024),
+        polls,
+        pl.DataFrame(),
+    )
 
 
 def odds_by_team(*arguments, **options):
@@ -343,10 +353,22 @@ def test_a_past_weeks_page_names_no_opponent_that_was_not_yet_known(real_db, tmp
     assert ["Tennessee" in ohio_states_row(week) for week in (14, 15)] == [False, True]
 
 
-@pytest.mark.parametrize(("folder", "most"), [("division_one", 12.52), ("cfbd", 12.65)])
+@pytest.mark.parametrize(("folder", "most"), [("division_one", 12.49), ("cfbd", 12.65)])
 def test_accuracy_on_seasons_not_tuned_on(real_data, cli, folder, most):
     result = [
         row for row in cli.json("backtest", "2021-2024", "--source", real_data / folder) if row["system"] == "rating"
     ]
     assert 12.18 < result[0]["mae"] <= most
     assert all(abs(row["observed"] - row["predicted"]) < 3 * row["standard_error"] for row in result if row["tenth"])
+
+
+def test_past_lines_help_margins_and_totals_and_a_bowl_rout_no_longer_decides_2023(real_data, cli, tmp_path):
+    (tmp_path / "lines.toml").write_text("lines = true")
+    scored = cli.json(
+        "backtest", "2021-2024", "--source", real_data / "division_one", "--model", tmp_path / "lines.toml"
+    )
+    overall = {row["system"]: row for row in scored if row["breakdown"] == "overall"}
+    assert overall["line"]["mae"] < overall["model"]["mae"] <= 12.42
+    assert overall["model"]["total_mae"] <= overall["rating"]["total_mae"] - 0.1
+    final = dict(lrmc.rate(real_data / "division_one", season=2023).select("team", "rating").rows())
+    assert abs(final["Georgia"] - final["Michigan"]) < 1

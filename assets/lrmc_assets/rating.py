@@ -1,9 +1,12 @@
 """The Markov chains, and the ratings that are their steady states."""
 
+from collections.abc import Callable
 from typing import Any
 
 import polars as pl
 
+from lrmc.ingest.models import store_model
+from lrmc.ingest.plan import Request
 from lrmc.model import matrix
 from lrmc.model.constants import WINDOW
 from lrmc.model.games.league import Window
@@ -16,9 +19,17 @@ from lrmc.model.rating.anchored import game_weights
 from lrmc.model.rating.parts import Feeds, Kind
 from lrmc.model.rating.priors import priors as preseason
 from lrmc.model.rating.stored import stored_model, stored_season
-from lrmc_assets.runtime import sql_check, table
+from lrmc.sources import Source
+from lrmc.warehouse.working import Warehouse
+from lrmc_assets.runtime import fetched_table, sql_check, table
 
 _A_SEASONS_MODEL = {"logit_params": 0, "priors": 0, "game_parts": 0, "models": 0, "all_games": 0}
+
+
+@fetched_table(group="rating_inputs", after=["all_games", "teams"])
+def models(warehouse: Warehouse, source: Callable[[], Source], request: Request) -> set[int]:
+    """The user's model file, as it bears on each season. It needs no source, and the warehouse remembers it."""
+    return store_model(warehouse, request)
 
 
 def _feeds(tables: dict[str, Any]) -> Feeds:

@@ -1,10 +1,9 @@
-"""What comes from outside: the games, the optional feeds, and the user's model."""
+"""What is fetched: the games, and the optional feeds."""
 
 from collections.abc import Callable
 
 from lrmc.ingest.feeds import load_feed
 from lrmc.ingest.games import cleaned_seasons, load_games
-from lrmc.ingest.models import store_model
 from lrmc.ingest.plan import Request
 from lrmc.model.games.faults import faulty_games
 from lrmc.model.games.season import split_seasons
@@ -51,9 +50,3 @@ def _feed_asset(feed: Feed) -> Asset:
 
 
 feeds = [_feed_asset(feed) for feed in FEEDS]
-
-
-@fetched_table(group="rating_inputs", after=["raw_games", "teams"])
-def models(warehouse: Warehouse, source: Callable[[], Source], request: Request) -> set[int]:
-    """The user's model file, as it bears on each season. It needs no source, and the warehouse remembers it."""
-    return store_model(warehouse, request)

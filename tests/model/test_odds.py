@@ -70,7 +70,9 @@ def test_a_past_week_knows_no_later_result_pairing_or_ranking():
 
 def test_simulations_win_as_often_as_predictions_say():
     model = InSeason.of(Window(seasons_of(cut_off(GAMES, 2024, 3)), 2024))
-    predicted = predictions(model.season, [model.strengths(week) for week in range(4)])["home_win_probability"]
+    predicted = predictions(model.season, model.situations, [model.strengths(week) for week in range(4)])[
+        "home_win_probability"
+    ]
     world = next(simulation(cut_off(GAMES, 2024, 3), 3).batches(3000, 0, {})).world
     gaps = (world.home_wins.mean(axis=1) - predicted.to_numpy())[world.moment.is_to_come]
     assert np.abs(gaps).max() < 0.04
@@ -146,7 +148,7 @@ def test_odds_after_a_win_and_a_loss_average_to_the_odds_now_and_agree_with_a_sc
     row = seen.season.games["game_id"].index_of(top["game_id"])
     model = InSeason.of(Window(seasons_of(GAMES), 2024))
     chance = (
-        predictions(model.season, [model.strengths(week) for week in range(20)])
+        predictions(model.season, model.situations, [model.strengths(week) for week in range(20)])
         .filter(game_id=top["game_id"])["home_win_probability"]
         .item()
     )

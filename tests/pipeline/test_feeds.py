@@ -98,13 +98,13 @@ def test_the_real_keyless_samples(real_data):
 
 def test_the_warehouse_and_status_say_which_inputs_were_used(full_db, league_db):
     assert Cli(full_db).json("status")[0]["inputs"] == "; ".join(
-        f"{name} 2024-2025" for name in ("FCS games", "box scores", "recruiting", "coaches")
+        f"{name} 2024-2025" for name in ("FCS games", "box scores", "coaches", "recruiting", "rest")
     )
     assert rows(full_db, "SELECT recruiting_teams, new_coaches FROM season_inputs WHERE season = 2025").row(0) == (
         134,
         26,
     )
-    assert Cli(league_db).json("status")[0]["inputs"] == ""
+    assert Cli(league_db).json("status")[0]["inputs"] == "rest 2023-2025"
 
 
 def test_a_weekly_refresh_costs_at_most_ten_calls(full, server):

@@ -81,7 +81,7 @@ def _execute(
     job.execute_in_process(
         run_config=(config.to_config_dict() if config else {})
         | {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}},
-        asset_selection=None if config else [run.key("models"), run.key("publish")],
+        asset_selection=None if config else [run.key(name) for name in ("fbs_games", "models", "publish")],
         instance=instance,
         run_id=run.record.run_id,
         raise_on_error=False,

@@ -62,7 +62,7 @@ def model_from(file: str | Path | None) -> Model:
 
 def among_teams(model: Model, seasons: Mapping[int, Season], feeds: Feeds) -> Model:
     """With its teams looked up."""
-    if not (model.preseason or model.adjustments):
+    if not (seasons and (model.preseason or model.adjustments)):
         return model
     from lrmc.ingest.models import with_team_ids
 

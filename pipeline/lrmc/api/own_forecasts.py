@@ -12,15 +12,14 @@ from lrmc.api.inputs import source_feed
 from lrmc.clock import utc_now
 from lrmc.errors import LrmcError
 from lrmc.model.backtest.forecasts import OWN, RATING
-from lrmc.model.games.cleaning import SIDES, clean_games
+from lrmc.model.games.cleaning import clean_games
 from lrmc.sources import Source
 from lrmc.sources.feeds.optional import TEAMS
 from lrmc.sources.files.forecasts import Forecast, Forecasts
 from lrmc.sources.files.table import quoted
 from lrmc.warehouse.frames import read_seasons
 from lrmc.warehouse.lookup import teams_named
-from lrmc.warehouse.reading import DUCKDB_CONFIG
-from lrmc.warehouse.schema import create_schema
+from lrmc.warehouse.naming import knowing_teams
 from lrmc.wording import spans
 
 log = logging.getLogger(__name__)
@@ -61,15 +60,7 @@ def match_source(own: Forecasts | None, source: Source, raw: pl.DataFrame, years
     raw = raw.filter(pl.col("season").is_in(years))
     games, team_ids = clean_games(raw, utc_now()).games, {}
     if games.height and (names := _names(own)):
-        sides = pl.concat(
-            games.select("season", **{name: f"{side}_{name}" for name in ("team_id", "team", "is_fbs")})
-            for side in SIDES
-        )
-        # An empty warehouse with only these teams, so that names are looked up as everywhere else.
-        with duckdb.connect(config=DUCKDB_CONFIG) as connection:
-            create_schema(connection)
-            for table, rows in ("priors", sides.unique()), ("teams", source_feed(source, TEAMS, raw, years[-1:])):
-                connection.register("given", rows.to_arrow()).execute(f"INSERT INTO {table} BY NAME FROM given")
+        with knowing_teams(games, source_feed(source, TEAMS, raw, years[-1:])) as connection:
             team_ids = teams_named(connection, names)
     return _match(own, _games(games, raw), team_ids, years)
 

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from lrmc import wording
-from lrmc.cli.options import Columns, Db, Format, FormatOption, Seasons, parse_columns, parse_seasons
+from lrmc.cli.options import Columns, Db, Format, FormatOption, ModelFile, Seasons, parse_columns, parse_seasons
 from lrmc.cli.output import Headings, opened, say, show
 from lrmc.warehouse.reading import DEFAULT_DB
 
@@ -44,6 +44,7 @@ def backtest(
     ] = None,
     columns: Columns = None,
     forecasts: Annotated[Path | None, Option(help="Score your own too: a file of games and predicted margins.")] = None,
+    model: ModelFile = None,
     db: Db = DEFAULT_DB,
     form: FormatOption = Format.TABLE,
 ) -> None:
@@ -51,13 +52,14 @@ def backtest(
     import polars as pl
 
     from lrmc.api.backtests import backtest_source, backtest_warehouse
+    from lrmc.api.inputs import model_from
     from lrmc.api.own_forecasts import doubts
     from lrmc.model.backtest.accuracy import accuracy, calibration, verdicts
     from lrmc.sources.files.forecasts import read_forecasts
 
     years, named = parse_seasons(seasons), parse_columns(columns) or {}
     source = source or (None if db.exists() else os.environ.get("LRMC_SOURCE"))
-    own = None
+    own, chosen = None, model_from(model)
     if forecasts:
         named, of_forecasts = _split_columns(named, is_path=source not in (None, "", "cfbd", "sportsdataverse"))
         own = read_forecasts(forecasts, of_forecasts)
@@ -65,10 +67,10 @@ def backtest(
     if source:
         from lrmc.settings import load_settings
 
-        result = backtest_source(load_settings(source=source, columns=named or None).open_source(), years, own)
+        result = backtest_source(load_settings(source=source, columns=named or None).open_source(), years, own, chosen)
     else:
         with opened(db, form) as connection:
-            result = backtest_warehouse(connection, years, own)
+            result = backtest_warehouse(connection, years, own, model=chosen if model else None)
     for sentence in result.left_out + (doubts(own, result.forecasts) if own else []):
         say(sentence)
 

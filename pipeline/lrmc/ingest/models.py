@@ -4,18 +4,15 @@ import logging
 from dataclasses import replace
 from typing import TypeVar
 
-import duckdb
 import polars as pl
 
 from lrmc.errors import LrmcError
-from lrmc.ingest.plan import GAMES, Request
-from lrmc.model.games.cleaning import SIDES
+from lrmc.ingest.plan import Request
 from lrmc.model.rating.model import DEFAULT_MODEL, Adjustment, Model, Preseason
 from lrmc.sources.files.models import read_model
 from lrmc.warehouse.formats import read_info
-from lrmc.warehouse.lookup import find_team
-from lrmc.warehouse.reading import DUCKDB_CONFIG
-from lrmc.warehouse.schema import create_schema
+from lrmc.warehouse.lookup import find_team, teams_named
+from lrmc.warehouse.naming import knowing_teams
 from lrmc.warehouse.working import Warehouse
 from lrmc.wording import spans
 
@@ -29,7 +26,7 @@ def store_model(warehouse: Warehouse, request: Request) -> set[int]:
     model = read_model(request.model) if request.model else Model.from_json(read_info(warehouse.connection).model)
     loaded, rated = warehouse.seasons_where("NOT is_absent"), warehouse.seasons_where("is_rated")
     if model.preseason or model.adjustments:
-        model = with_team_ids(model, warehouse.read(GAMES, loaded), warehouse.read("teams", loaded))
+        model = with_team_ids(model, warehouse.read("all_games", loaded), warehouse.read("teams", loaded))
     warehouse.connection.execute(
         "UPDATE warehouse_info SET model = ?", [None if model == DEFAULT_MODEL else model.to_json()]
     )
@@ -44,27 +41,20 @@ def store_model(warehouse: Warehouse, request: Request) -> set[int]:
 
 
 def with_team_ids(model: Model, games: pl.DataFrame, teams: pl.DataFrame | None) -> Model:
-    """By the names that every command knows. `games` are raw or clean, and `teams` are that feed's rows."""
+    """By the names that every command knows. `games` are rows of `all_games`, and `teams` of that feed."""
     named: list[Preseason | Adjustment] = [*model.preseason, *model.adjustments]
-    if not named:
-        return model
-    is_fbs = "{}_is_fbs" if "home_is_fbs" in games.columns else "{}_classification"
-    listed = pl.concat(
-        games.select(
-            "season",
-            team_id=f"{side}_team_id",
-            team=f"{side}_team",
-            is_fbs=pl.col(is_fbs.format(side)).cast(pl.String).is_in(["fbs", "true"]),
-        )
-        for side in SIDES
-    ).unique()
-    seasons, played = set(listed["season"]), set(listed.select("season", "team_id").rows())
-    if unheld := sorted({each.season for each in named if each.season > max(seasons)}):
-        log.warning("%s: what it says of %s does nothing to the seasons before.", model.file, spans(unheld))
-    try:
-        ids = _team_ids(sorted({each.team for each in named if each.season in seasons}), listed, teams)
-    except LrmcError as error:
-        raise LrmcError(f"{model.file}: {error}") from None
+    seasons = set(games["season"])
+    if later := sorted({each.season for each in named if each.season > max(seasons)}):
+        log.warning("%s: what it says of %s does nothing to the seasons before.", model.file, spans(later))
+    with knowing_teams(games, teams) as connection:
+        played = set(connection.sql("SELECT season, team_id FROM priors").fetchall())
+        candidates = teams_named(connection, {each.team for each in named if each.season in seasons})
+        try:
+            ids = {
+                name: min(its) if len(its) == 1 else find_team(connection, name)[0] for name, its in candidates.items()
+            }
+        except LrmcError as error:
+            raise LrmcError(f"{model.file}: {error}") from None
 
     def found(entry: Entry) -> Entry:
         if entry.season in seasons and (entry.season, ids[entry.team]) not in played:
@@ -77,19 +67,3 @@ def with_team_ids(model: Model, games: pl.DataFrame, teams: pl.DataFrame | None)
             raise LrmcError(f"{model.file}: {each.team} has two preseason ratings for {each.season}. Keep one.")
         seen.add((each.season, each.team_id))
     return replace(model, preseason=preseason, adjustments=tuple(map(found, model.adjustments)))
-
-
-def _team_ids(names: list[str], listed: pl.DataFrame, teams: pl.DataFrame | None) -> dict[str, int]:
-    """The look-up is in SQL, and reads tables that may not be filled yet, so it gets a database of its own."""
-    with duckdb.connect(config=DUCKDB_CONFIG) as connection:
-        create_schema(connection)
-        for table, rows in ("priors", listed), ("teams", teams):
-            if rows is not None and rows.height:
-                connection.register("given", rows)
-                connection.execute(f"INSERT INTO {table} BY NAME FROM given")
-        found = connection.execute(
-            "SELECT name, team_id_or_null(name) FROM unnest(?::VARCHAR[]) AS typed (name)", [names]
-        )
-        return {
-            name: find_team(connection, name)[0] if team_id is None else team_id for name, team_id in found.fetchall()
-        }

@@ -43,17 +43,15 @@ class Constants:
     line_sd: float = 15.5  # the error assumed of a betting line, to give it a win probability
     most_box_credit: float = 21.0  # beyond this a box score is more likely wrong than telling
     default_total: float = 54.0  # with no earlier season
-
-    # A bowl outside the playoff is an exhibition.
-    bowl_margin_share: float = 1.0  # of its forecast margin
-    bowl_weight: float = 1.0  # against another game's 1
-    past_bowl_weight: float = 1.0  # the same, when its season is rated for a later one's prior
-    per_week_of_rest: float = 0.0
+    # A bowl outside the playoff is an exhibition. There are too few to fit these on.
+    bowl_margin_share: float = 0.83  # of its forecast margin
+    bowl_weight: float = 0.25  # against another game's 1
 
     # What a game says.
     margin_share: float = 0.9134  # a point of margin is credited as this much
     win_bonus: float = 1.676  # points credited for the win itself
     decay: float = 0.9282  # a game's weight, per week of age
+    per_week_of_rest: float = 1.049  # more than the opponent has had
     home_edge_inertia: float = 851.3  # games until this season's home edge counts as much as the window's
 
     # What a box score adds: points for each advantage, less a share of the margin, which already shows most of it.
@@ -63,12 +61,12 @@ class Constants:
     box_margin_share: float = 0.2147
 
     # With `lines`, a played game has a second result: its line, moved a step toward its credit. So has its total.
-    line_games: float = 8.0  # the games that it weighs as
-    line_decay: float = 0.55  # that weight, per week of age
-    line_step: float = 0.2
-    total_line_games: float = 8.0
-    total_line_decay: float = 0.55
-    total_line_step: float = 0.2
+    line_games: float = 16.03  # the games that it weighs as
+    line_decay: float = 0.5272  # that weight, per week of age
+    line_step: float = 0.2774
+    total_line_games: float = 23.83
+    total_line_decay: float = 0.6532
+    total_line_step: float = 0.158
 
     # The prior's weight.
     prior_games: float = 4.252
@@ -115,7 +113,7 @@ _RANGES = {
     (0, 2): "margin_share carry non_fbs_carry fcs_carry share_carry bowl_margin_share",
     (0.1, 3): "sharpness",
     (0, 100): "most_box_credit line_games total_line_games",
-    (0.01, 2): "bowl_weight past_bowl_weight older_weight",
+    (0.01, 2): "bowl_weight older_weight",
     (0, 1): "box_margin_share conference_pull recruiting_past_share new_coach_past_share line_step total_line_step",
     (0.05, 1): "line_decay total_line_decay older_decay share_older_decay",
     (0.5, 1): "decay share_decay",

@@ -12,7 +12,7 @@ from lrmc.api.backtests import backtest_warehouse
 from lrmc.api.picks import pick_record, with_confidence
 from lrmc.declarations import read_sql
 from lrmc.model.backtest.accuracy import accuracy, calibration
-from lrmc.model.backtest.forecasts import RATING
+from lrmc.model.backtest.forecasts import MODEL, RATING
 from lrmc.model.lrmc.methods import DEFAULT_METHOD
 from lrmc.site import charts
 from lrmc.site.season import SiteSeason, grouped
@@ -94,7 +94,9 @@ def _model(connection: duckdb.DuckDBPyConnection, year: int) -> dict[str, object
     if years:
         tested = backtest_warehouse(connection, years, methods=[DEFAULT_METHOD])
         model["scores"] = accuracy(tested.forecasts).sort("mae").to_dicts()
-        model["tenths"] = calibration(tested.forecasts).filter(system=RATING).to_dicts()
+        model["tenths"] = (
+            calibration(tested.forecasts).filter(system=MODEL if read_info(connection).model else RATING).to_dicts()
+        )
     return model
 
 

@@ -4,5 +4,5 @@ CREATE TABLE coaches (
     season INTEGER,
     team_id BIGINT,
     coach VARCHAR, -- The coach's name.
-    games INTEGER -- The games coached; 0 before the season.
+    games INTEGER -- The games coached; 0 before the season, and from the keyless files.
 );

@@ -7,7 +7,7 @@ SELECT
     lag(rating) OVER earlier AS previous_rating, -- The rating published before.
     previous_rank - rank AS places_gained, -- The previous rank minus this one.
     rating - previous_rating AS rating_change, -- This rating minus the previous one.
-    model_version <> lag(model_version) OVER earlier AS is_new_model -- Whether a release changed the model in between.
+    model_version <> lag(model_version) OVER earlier AS is_new_model -- Whether a release or a model file changed the model in between.
 FROM published_ratings
 WINDOW earlier AS (PARTITION BY season, team_id ORDER BY publication)
 QUALIFY previous_rank IS NOT NULL AND (places_gained <> 0 OR abs(rating_change) > 1e-6);

@@ -3,7 +3,7 @@
 import polars as pl
 from scipy.special import stdtrit
 
-from lrmc.model.backtest.forecasts import OWN, RATING
+from lrmc.model.backtest.forecasts import MODEL, OWN, RATING
 
 _margin, _forecast, _chance = pl.col("margin"), pl.col("home_margin"), pl.col("home_win_probability")
 _home_won = (_margin.sign() + 1) / 2
@@ -14,7 +14,7 @@ _has_total = pl.col("market_total").is_not_null()
 _miss, _is_rating = (_margin - _forecast).abs(), pl.col("system") == RATING
 # Taken game by game, so that the luck which two systems share drops out of the standard error.
 _extra_miss = pl.when(~_is_rating).then(_miss - pl.when(_is_rating).then(_miss).max().over("game_id"))
-_USERS_SYSTEMS = {OWN: "Your forecasts miss", "model": "Your model misses"}
+_USERS_SYSTEMS = {OWN: "Your forecasts miss", MODEL: "Your model misses"}
 
 
 def accuracy(forecasts: pl.DataFrame, *by: str) -> pl.DataFrame:

@@ -17,6 +17,7 @@ from lrmc.model.lrmc.methods import METHODS, CannotFitError, fit_method
 from lrmc.model.lrmc.posts import log_strengths, posts_chain
 from lrmc.model.numerics import Floats
 from lrmc.model.rating.in_season import InSeason
+from lrmc.model.rating.model import DEFAULT_MODEL, Model
 from lrmc.model.rating.parts import Feeds
 from lrmc.model.rating.predictions import predictions
 
@@ -24,7 +25,7 @@ from lrmc.model.rating.predictions import predictions
 REGRESSION_WINDOW = 2
 _PART_NAMES = ["weeks 1-4", "weeks 5-9", "weeks 10+", "postseason"]
 PARTS = pl.Series(_PART_NAMES, dtype=pl.Enum(_PART_NAMES))
-RATING, SRS, ELO, LINE, OWN = "rating", "srs", "elo", "line", "yours"
+RATING, MODEL, SRS, ELO, LINE, OWN = "rating", "model", "srs", "elo", "line", "yours"
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,9 @@ def backtest(
     feeds: Feeds,
     peers: Peers,
     methods: Iterable[str] = METHODS,
+    model: Model = DEFAULT_MODEL,
 ) -> Backtest:
+    """`rating` is always the default model, and another is scored beside it."""
     years = list(years)
     if missing := [year for year in years if year not in seasons or not len(seasons[year].ranked_results)]:
         raise LrmcError(f"There are no finished games of {', '.join(map(str, missing))} to test on.")
@@ -62,6 +65,11 @@ def backtest(
         ELO: lambda season: _looked_up(season, peers.elo, "gap"),
     }
     systems, left_out = {RATING: games.select("home_margin", "home_win_probability").to_numpy().T}, []
+    total_of = {RATING: pl.col("total_points"), LINE: pl.col("market_total")}
+    if model != DEFAULT_MODEL:
+        theirs = pl.concat(_rating_forecasts(InSeason.of(Window(seasons, year), feeds, model)) for year in years)
+        systems[MODEL] = theirs.select("home_margin", "home_win_probability").to_numpy().T
+        total_of[MODEL] = pl.lit(theirs["total_points"])
     for name in (*gaps, LINE):
         try:
             systems[name] = (
@@ -81,7 +89,6 @@ def backtest(
         systems[OWN] = _with_chance(given.to_numpy(), TUNED.line_sd)
 
     games = games.join(peers.lines.drop("season", "providers"), on="game_id", how="left", maintain_order="left")
-    total_of = {RATING: pl.col("total_points"), LINE: pl.col("market_total")}
     is_shared = ~np.isnan(sum(margin for margin, _ in systems.values()))
     forecasts = pl.concat(
         games.with_columns(

@@ -73,7 +73,7 @@ def _whole_season(season: Season, rated: list[_Rated], league: League, model: Mo
         season,
         games,
         credit=credit,
-        weight=np.where(season.is_exhibition[season.is_played], c.past_bowl_weight, 1.0),
+        weight=np.ones(len(games)),
         prior=_expected(season, rated, scale, c),
         prior_weight=prior_weight,
         slope=slope,
