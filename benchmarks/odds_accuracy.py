@@ -41,6 +41,6 @@ if __name__ == "__main__":
         )
         errors = []
         for week in range(10, 16):
-            teams = count_odds(simulation_of(connection, year, week)).teams.join(outcome, on="team_id")
+            teams = count_odds(simulation_of(connection, year, week)).season_odds.join(outcome, on="team_id")
             errors.append(((teams["playoff"] - teams["was_in"]) ** 2).sum())
         print(f"playoff squared error, weeks 10 to 15 of {year}: {np.mean(errors):.2f}", np.round(errors, 2))

@@ -218,7 +218,9 @@ def simulation(connection, week, polls=None, games=None):
 
 
 def odds_by_team(*arguments, **options):
-    return {row["team"]: row for row in count_odds(simulation(*arguments, **options), count=4000).teams.to_dicts()}
+    return {
+        row["team"]: row for row in count_odds(simulation(*arguments, **options), count=4000).season_odds.to_dicts()
+    }
 
 
 def test_all_nine_title_games_follow_from_the_standings(real, real_data):
@@ -251,7 +253,7 @@ def test_the_final_ranking_gives_the_real_seeds(real):
 @pytest.mark.parametrize("with_polls", [True, False])
 def test_2024s_odds_add_up_in_every_week(real, with_polls):
     for week in range(23):
-        table = count_odds(simulation(real, week, None if with_polls else NO_POLLS), count=500).teams
+        table = count_odds(simulation(real, week, None if with_polls else NO_POLLS), count=500).season_odds
         totals = table.select("national_title", "playoff", "bye", "conference_title").sum().row(0)
         assert totals == pytest.approx((1, 12, 4, 10))
         if week >= (15 if with_polls else 18):

@@ -1,17 +1,20 @@
 """What the ratings foresee: each game, and the whole season."""
 
+from dataclasses import fields
+
 import polars as pl
 
 from lrmc.model.games.league import Window
 from lrmc.model.games.season import Season
 from lrmc.model.odds.simulation import Simulation
-from lrmc.model.odds.table import has_odds, weekly_odds
+from lrmc.model.odds.table import Odds, has_odds, weekly_odds
 from lrmc.model.rating import table as rating_rows
 from lrmc.model.rating.predictions import predictions as predict
 from lrmc.model.rating.stored import stored_situations
 from lrmc_assets.runtime import table
 
 _SITUATIONS = {"game_parts": 0, "models": 0}
+_ODDS_TABLES = [field.name for field in fields(Odds)]
 _STRENGTHS = {"weekly_ratings": 0, "non_fbs_ratings": 0, "rated_weeks": 0}
 
 
@@ -29,7 +32,9 @@ def predictions(
 
 
 @table(
-    group="forecasts", inputs={"all_games": 1, "polls": 0, "teams": 0, **_SITUATIONS, **_STRENGTHS}, also=["game_odds"]
+    group="forecasts",
+    inputs={"all_games": 1, "polls": 0, "teams": 0, **_SITUATIONS, **_STRENGTHS},
+    also=_ODDS_TABLES[1:],
 )
 def season_odds(
     all_games: dict[int, Season],
@@ -42,8 +47,8 @@ def season_odds(
     """Each team's record, and its conference, playoff and title odds, from 20,000 simulated seasons."""
     window = Window(all_games, max(all_games))
     if not has_odds(window):
-        return pl.DataFrame(), pl.DataFrame()
+        return (pl.DataFrame(),) * len(_ODDS_TABLES)
     season, weekly = window.season, rating_rows.stored_strengths(**strengths)
     situations = stored_situations(season, game_parts, models)
     odds = weekly_odds(lambda week: Simulation(season, situations, week, weekly, polls, teams), season.last_week)
-    return odds.teams, odds.games
+    return tuple(vars(odds).values())

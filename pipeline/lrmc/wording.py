@@ -50,6 +50,10 @@ def odds(row: Mapping[str, Any], column: str) -> str:
     """One chance in a row of `season_odds`."""
     if column in ("conference_title", "title_game") and not row["has_title_race"]:
         return ""
+    if column in ("quarterfinal", "semifinal", "final"):
+        return percent(
+            row[column], row["is_national_title_settled"] or (row["is_playoff_settled"] and row["is_bye_settled"])
+        )
     name = {"bowl_eligible": "bowl", "conference_title": "conference"}.get(column, column)
     return percent(row[column], row[f"is_{name}_settled"])
 
@@ -59,8 +63,15 @@ def points_of_chance(change: float | None) -> str:
 
 
 def projected_record(row: Mapping[str, Any], kind: str = "") -> str:
-    wins, losses = row[f"expected_{kind}wins"], row[f"expected_{kind}losses"]
+    prefix = "projected_" if not kind and row.get("projected_wins") is not None else f"expected_{kind}"
+    wins, losses = row[f"{prefix}wins"], row[f"{prefix}losses"]
     return f"{wins:.1f}-{losses:.1f}".replace(".0", "") if wins == round(wins) else f"{wins:.1f}-{losses:.1f}"
+
+
+def win_range(row: Mapping[str, Any]) -> str:
+    """The 80% interval, with any title game or postseason game already won."""
+    earned = round((row["projected_wins"] or row["expected_wins"]) - row["expected_wins"])
+    return f"{row['wins_low'] + earned}-{row['wins_high'] + earned}"
 
 
 def in_race_order(teams: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -69,13 +80,36 @@ def in_race_order(teams: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
     )
 
 
-def bracket(teams: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The likely field by seed, each with its first round. Seeds 5 to 8 host 12 to 9."""
-    field = sorted((row for row in teams if row["likely_seed"]), key=lambda row: row["likely_seed"])
-    hosts, guests = field[4:8], field[:7:-1]
-    rounds = {host["team_id"]: f"hosts {guest['team']}" for host, guest in zip(hosts, guests, strict=True)}
-    rounds |= {guest["team_id"]: f"at {host['team']}" for host, guest in zip(hosts, guests, strict=True)}
-    return [row | {"first_round": rounds.get(row["team_id"], "bye")} for row in field]
+def round_name(name: str) -> str:
+    return {"championship": "Final", "title_game": "Conference title game"}.get(
+        name, name.replace("_", " ").capitalize()
+    )
+
+
+def playoff_step(game: Mapping[str, Any], team_id: int) -> str:
+    """A row of `playoff_bracket` from one side, as 'beat Tennessee 42-17'. Empty while the opponent is not known."""
+    side, other = ("home", "away") if game["home_team_id"] == team_id else ("away", "home")
+    if (opponent := game[f"{other}_team"]) is None:
+        return ""
+    if game["winner_id"] is not None:
+        points = sorted((game["home_points"], game["away_points"]), reverse=True)
+        return f"{'beat' if game['winner_id'] == team_id else 'lost to'} {opponent} {points[0]}-{points[1]}"
+    return f"{'plays' if not game['is_hosted'] else 'hosts' if side == 'home' else 'at'} {opponent}"
+
+
+def playoff_side(game: Mapping[str, Any], side: str) -> str:
+    seed, team = game[f"{side}_seed"], game[f"{side}_team"]
+    return "to be decided" if team is None else f"({seed}) {team}" if seed else team
+
+
+def playoff_outcome(game: Mapping[str, Any]) -> str:
+    """The score, or else the favourite with its chance."""
+    if game["winner_id"] is not None:
+        side, other = ("home", "away") if game["winner_id"] == game["home_team_id"] else ("away", "home")
+        return f"{game[f'{side}_team']} won {game[f'{side}_points']}-{game[f'{other}_points']}"
+    if (chance := game["home_win_probability"]) is None:
+        return ""
+    return f"{game['home_team' if chance >= 0.5 else 'away_team']} {percent(max(chance, 1 - chance), False)}"
 
 
 def odds_notes(teams: Sequence[Mapping[str, Any]], rated: Mapping[str, Any]) -> list[str]:

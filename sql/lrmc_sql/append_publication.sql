@@ -1,3 +1,8 @@
+-- A user's model is another model.
+CREATE TEMP TABLE versions AS
+SELECT season, concat(warehouse_info.model_version, '+' || left(md5(models.model), 8)) AS model_version
+FROM seasons LEFT JOIN models USING (season) CROSS JOIN warehouse_info;
+
 -- Copy each season whose ratings differ, beyond rounding error, from its last published copy.
 INSERT INTO published_ratings BY NAME
 WITH last_copy AS (
@@ -17,9 +22,25 @@ changed AS (
 SELECT
     (SELECT coalesce(max(publication), 0) + 1 FROM published_ratings) AS publication,
     (SELECT published_at FROM warehouse_info) AS published_at,
-    -- A user's model is another model.
-    (SELECT concat(model_version, '+' || (SELECT left(md5(model), 8) FROM models WHERE season = ratings.season)) FROM warehouse_info) AS model_version,
-    *
+    version.model_version,
+    ratings.*
 FROM ratings
+JOIN versions AS version USING (season)
 WHERE season IN (FROM changed)
 ORDER BY season, rank;
+
+-- The same for the odds, which are counts and so have no rounding error.
+INSERT INTO published_odds BY NAME
+WITH last_copy AS (
+    SELECT * EXCLUDE (publication, published_at, model_version) FROM published_odds
+    QUALIFY publication = max(publication) OVER (PARTITION BY season)
+)
+SELECT
+    (SELECT coalesce(max(publication), 0) + 1 FROM published_odds) AS publication,
+    (SELECT published_at FROM warehouse_info) AS published_at,
+    version.model_version,
+    season_odds.*
+FROM season_odds
+JOIN versions AS version USING (season)
+WHERE season IN (SELECT season FROM (FROM season_odds EXCEPT FROM last_copy))
+ORDER BY season, playoff DESC, team_id;

@@ -11,6 +11,7 @@ from lrmc.model.constants import RANGES, TUNED, Constants
 from lrmc.model.games.league import Window
 from lrmc.model.odds.simulation import Simulation
 from lrmc.model.odds.table import count_odds
+from lrmc.model.odds.world import Supposition
 from lrmc.model.rating.in_season import InSeason
 from lrmc.model.rating.model import DEFAULT_MODEL, Adjustment, Model
 from lrmc.model.rating.predictions import predictions
@@ -160,12 +161,12 @@ def test_simulated_games_follow_the_adjustments_whether_or_not_they_are_listed()
         return Simulation(season.season, season.situations, 3, weekly, NO_POLLS, pl.DataFrame())
 
     injured = simulation(INJURY)
-    world = next(injured.batches(3000, 0, {})).world
+    world = next(injured.batches(3000, 0, Supposition())).world
     gaps = world.home_wins.mean(axis=1) - forecasts(games, INJURY)["home_win_probability"].to_numpy()
     assert np.abs(gaps[world.moment.is_to_come]).max() < 0.04
 
-    usual = count_odds(simulation(DEFAULT_MODEL), count=1000).teams.sort("national_title").row(-1, named=True)
+    usual = count_odds(simulation(DEFAULT_MODEL), count=1000).season_odds.sort("national_title").row(-1, named=True)
     hurt = Model(adjustments=(Adjustment("", 2024, -40, 15, 99, team_id=usual["team_id"]),))
-    odds = count_odds(simulation(hurt), count=1000).teams.filter(team_id=usual["team_id"]).row(0, named=True)
+    odds = count_odds(simulation(hurt), count=1000).season_odds.filter(team_id=usual["team_id"]).row(0, named=True)
     assert odds["playoff"] == usual["playoff"]
     assert odds["national_title"] < 0.005 < 0.1 < usual["national_title"]

@@ -6,6 +6,7 @@ from lrmc.model.games.league import Window
 from lrmc.model.odds.formats import FORMATS, format_season, seed_field
 from lrmc.model.odds.simulation import Simulation
 from lrmc.model.odds.table import count_odds
+from lrmc.model.odds.world import Supposition
 from lrmc.model.rating.in_season import InSeason
 from lrmc.model.rating.predictions import predictions
 from support import NO_POLLS, changed, cut_off, game, league, raw, seasons_of
@@ -21,7 +22,7 @@ def simulation(games, week, polls=NO_POLLS):
 
 
 def odds(games, week, seed=0, polls=NO_POLLS):
-    return count_odds(simulation(games, week, polls), seed, count=1000).teams
+    return count_odds(simulation(games, week, polls), seed, count=1000).season_odds
 
 
 def ranking(week, team_ids):
@@ -73,7 +74,7 @@ def test_simulations_win_as_often_as_predictions_say():
     predicted = predictions(model.season, model.situations, [model.strengths(week) for week in range(4)])[
         "home_win_probability"
     ]
-    world = next(simulation(cut_off(GAMES, 2024, 3), 3).batches(3000, 0, {})).world
+    world = next(simulation(cut_off(GAMES, 2024, 3), 3).batches(3000, 0, Supposition())).world
     gaps = (world.home_wins.mean(axis=1) - predicted.to_numpy())[world.moment.is_to_come]
     assert np.abs(gaps).max() < 0.04
     assert abs(np.mean(gaps * np.sign(predicted.to_numpy() - 0.5)[world.moment.is_to_come])) < 0.002
@@ -133,7 +134,9 @@ def test_a_game_after_selection_day_changes_no_playoff_chance():
     seen = simulation(games, 13)
     row = seen.season.games["game_id"].index_of(9)
     won, lost = (
-        count_odds(seen, supposed={row: wins}, count=2000).teams.filter(team_id=best).row(0, named=True)
+        count_odds(seen, supposed=Supposition({row: wins}), count=2000)
+        .season_odds.filter(team_id=best)
+        .row(0, named=True)
         for wins in (True, False)
     )
     assert won["expected_wins"] == lost["expected_wins"] + 1
@@ -142,7 +145,7 @@ def test_a_game_after_selection_day_changes_no_playoff_chance():
 
 def test_odds_after_a_win_and_a_loss_average_to_the_odds_now_and_agree_with_a_scenario():
     seen = simulation(GAMES, 10)
-    table = count_odds(seen, count=6000).games
+    table = count_odds(seen, count=6000).game_odds
     assert table["stakes"].is_sorted(descending=True)
     top = table.row(0, named=True)
     row = seen.season.games["game_id"].index_of(top["game_id"])
@@ -155,7 +158,9 @@ def test_odds_after_a_win_and_a_loss_average_to_the_odds_now_and_agree_with_a_sc
     assert chance * top["home_playoff_if_win"] + (1 - chance) * top["home_playoff_if_loss"] == pytest.approx(
         top["home_playoff"], abs=0.015
     )
-    supposed = count_odds(seen, 1, {row: False}, count=6000).teams.filter(team_id=top["away_team_id"])
+    supposed = count_odds(seen, 1, Supposition({row: False}), count=6000).season_odds.filter(
+        team_id=top["away_team_id"]
+    )
     assert supposed["playoff"].item() == pytest.approx(top["away_playoff_if_win"], abs=0.035)
 
 
@@ -164,7 +169,7 @@ def test_supposed_wins_make_a_team_as_strong_as_in_the_simulations_where_it_won_
     schedule, team = seen.season.schedule, int(np.argsort(seen.moment.strengths.rating)[-30])
     rows = np.flatnonzero(((schedule.home == team) | (schedule.away == team)) & (schedule.week > 4))[:4]
     supposed = {int(row): bool(schedule.home[row] == team) for row in rows}
-    free, forced = (next(seen.batches(3000, 0, given)).world for given in ({}, supposed))
+    free, forced = (next(seen.batches(3000, 0, Supposition(given))).world for given in ({}, supposed))
     did_win = (free.home_wins[rows] == np.array(list(supposed.values()))[:, None]).all(axis=0)
     assert (forced.home_wins[rows] == np.array(list(supposed.values()))[:, None]).all()
     assert 1 < forced.error[team].mean() == pytest.approx(free.error[team, did_win].mean(), abs=0.7)

@@ -28,7 +28,7 @@ def race(results, conference="Big Ten", year=2024, teams=None, extra=(), better=
         NO_POLLS,
         pl.DataFrame() if teams is None else teams,
     )
-    return {row["team_id"]: row for row in count_odds(simulation, count=2000).teams.to_dicts()}
+    return {row["team_id"]: row for row in count_odds(simulation, count=2000).season_odds.to_dicts()}
 
 
 def finalists(table):

@@ -54,6 +54,7 @@ def test_every_table_by_season_is_made_by_one_asset():
         "lrmc_contents",
         "warehouse_info",
         "published_ratings",
+        "published_odds",
     ]
     assert sorted([*made, *bookkeeping]) == sorted(names_of("table"))
     assert {key.path[0] for key in defs.resolve_all_asset_keys()} == {*STEPS, "publish"}

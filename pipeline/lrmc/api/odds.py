@@ -2,41 +2,81 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import duckdb
-import numpy as np
 
+from lrmc.api.outlook import Outlook
 from lrmc.errors import LrmcError
 from lrmc.model.constants import FIRST_PLAYOFF_SEASON
 from lrmc.model.games.league import Window, with_window
-from lrmc.model.numerics import Bools
+from lrmc.model.odds.counting import TooRareError
+from lrmc.model.odds.scenarios import Scenario
 from lrmc.model.odds.simulation import Simulation
 from lrmc.model.odds.table import MAX_ODDS_TEAMS, Odds, count_odds, has_odds, weekly_odds
 from lrmc.model.rating.stored import stored_situations
 from lrmc.warehouse.frames import read_seasons, read_strengths, stored_seasons
-from lrmc.warehouse.lookup import find_team
+from lrmc.warehouse.lookup import find_conference, find_team
+from lrmc.wording import listing
+
+_BEATS = r"(.+?)\s+(beats?|over|defeats?|upsets?|loses?\s+to)\s+(.+?)(\s+in\s+the\s+playoffs?)?"
+_PLAYOFF = r"(.+?)\s+(makes?|reach(?:es)?|miss(?:es)?)\s+(?:the\s+)?(?:playoffs?|cfp)"
+_TITLE = r"(.+?)\s+wins?\s+(?:it\s+all|(?:the\s+)?(?:national\s+)?(?:title|championship|playoffs?))"
+_CONFERENCE = r"(.+?)\s+wins?\s+(?:the\s+|its\s+)?(.+?)(?:\s+(?:title|championship))?"
 
 
-def simulate_odds(connection: duckdb.DuckDBPyConnection, year: int, week: int, seed: int) -> Odds:
-    return weekly_odds(lambda as_of: simulation_of(connection, year, as_of), week, seed)
+def simulate_odds(connection: duckdb.DuckDBPyConnection, year: int, week: int, seed: int) -> Outlook:
+    return _outlook(weekly_odds(lambda as_of: simulation_of(connection, year, as_of), week, seed))
 
 
 def simulate_scenario(
-    connection: duckdb.DuckDBPyConnection,
-    year: int,
-    week: int,
-    seed: int,
-    win_out: Sequence[str],
-    results: Sequence[str],
-) -> tuple[Odds, list[str], list[int]]:
-    """The odds if these teams win out and these results ("A beats B") come about; what is supposed, and of whom."""
-    simulation = simulation_of(connection, year, week)
-    scenario = _Scenario(connection, simulation)
-    for team in win_out:
-        scenario.win_out(team)
-    for result in results:
-        scenario.beats(result)
-    return count_odds(simulation, seed, scenario.home_wins), scenario.said, scenario.team_ids
+    connection: duckdb.DuckDBPyConnection, now: Outlook, seed: int, win_out: Sequence[str], events: Sequence[str]
+) -> tuple[Outlook, list[str], list[int]]:
+    """The odds if these teams win out and these events come about; what is supposed, and of whom."""
+    year, week = (now["season_odds"][0][name] for name in ("season", "week"))
+    simulation, named = simulation_of(connection, year, week), []
+    scenario = Scenario(simulation, {row["team_id"]: row for row in now["season_odds"]})
+
+    def team(typed: str) -> int:
+        named.append(find_team(connection, typed)[0])
+        return named[-1]
+
+    for typed in win_out:
+        scenario.wins_out(team(typed))
+    for text in (event.strip().removesuffix(".") for event in events):
+        if match := re.fullmatch(_BEATS, text, re.IGNORECASE):
+            winner, loser = (match[3], match[1]) if match[2].lower().startswith("lose") else (match[1], match[3])
+            scenario.beats(team(winner), team(loser), is_in_playoff=bool(match[4]))
+        elif match := re.fullmatch(_PLAYOFF, text, re.IGNORECASE):
+            scenario.makes_playoff(team(match[1]), is_in=not match[2].lower().startswith("miss"))
+        elif match := re.fullmatch(_TITLE, text, re.IGNORECASE):
+            scenario.wins_title(team(match[1]))
+        elif not (match := re.fullmatch(_CONFERENCE, text, re.IGNORECASE)):
+            raise LrmcError(
+                f'Cannot read {text!r}. Write it as "Georgia beats Texas", "Duke wins the ACC", '
+                '"Duke makes the playoff", "Duke misses the playoff" or "Duke wins the title".'
+            )
+        elif match[2].lower() == "out":
+            scenario.wins_out(team(match[1]))
+        else:
+            is_its_own = match[2].lower() == "conference"
+            scenario.wins_conference(
+                team(match[1]), None if is_its_own else find_conference(connection, year, match[2])
+            )
+    try:
+        odds = count_odds(simulation, seed, scenario.supposed)
+    except TooRareError as error:
+        advice = (
+            ""
+            if win_out or simulation.moment.is_selected
+            else " Adding the wins that it needs, with --win-out, may help."
+        )
+        raise LrmcError(f"Supposing that {listing(scenario.said)}: {error} It may be impossible.{advice}") from None
+    return _outlook(replace(odds, season_odds=scenario.with_settled(odds.season_odds))), scenario.said, named
+
+
+def _outlook(odds: Odds) -> Outlook:
+    return Outlook(lambda table: getattr(odds, table).to_dicts())
 
 
 def simulation_of(connection: duckdb.DuckDBPyConnection, year: int, week: int) -> Simulation:
@@ -44,7 +84,7 @@ def simulation_of(connection: duckdb.DuckDBPyConnection, year: int, week: int) -
     if not has_odds(window):
         raise LrmcError(
             f"There are no odds for {year}. They start in {FIRST_PLAYOFF_SEASON}, with the twelve-team playoff, "
-            f"and need games with classifications and 12 to {MAX_ODDS_TEAMS:,} FBS teams."
+            f"and need games with classifications and from a full field to {MAX_ODDS_TEAMS:,} FBS teams."
         )
     polls, teams, *parts = (
         read_seasons(connection, table, [year]) for table in ("polls", "teams", "game_parts", "models")
@@ -52,50 +92,3 @@ def simulation_of(connection: duckdb.DuckDBPyConnection, year: int, week: int) -
     return Simulation(
         window.season, stored_situations(window.season, *parts), week, read_strengths(connection, year), polls, teams
     )
-
-
-class _Scenario:
-    def __init__(self, connection: duckdb.DuckDBPyConnection, simulation: Simulation) -> None:
-        self._connection, self._moment, self._season = connection, simulation.moment, simulation.season
-        self.home_wins: dict[int, bool] = {}
-        self.said: list[str] = []
-        self.team_ids: list[int] = []
-
-    def win_out(self, typed: str) -> None:
-        name, its_games, is_home = self._team(typed)
-        left = its_games & self._moment.is_to_come & self._season.is_regular
-        if not left.any():
-            raise LrmcError(f'{name} has no regular-season game left. For a playoff game, use --if "A beats B".')
-        for row in np.flatnonzero(left):
-            self._suppose(int(row), bool(is_home[row]))
-        self.said.append(f"{name} wins out")
-
-    def beats(self, text: str) -> None:
-        if not (match := re.fullmatch(r"(?i)(.+?)\s+(beats?|over|defeats?|upsets?|loses?\s+to)\s+(.+)", text.strip())):
-            raise LrmcError(f'Cannot read {text!r}. Write it as "Georgia beats Texas".')
-        typed = (match[3], match[1]) if match[2].lower().startswith("lose") else (match[1], match[3])
-        (winner, its_games, is_home), (loser, other_games, _) = map(self._team, typed)
-        if winner == loser:
-            raise LrmcError(f"{winner} cannot play itself.")
-        left = np.flatnonzero(its_games & other_games & self._moment.is_to_come)
-        if not len(left):
-            why = (
-                "have already played"
-                if (its_games & other_games & self._moment.is_known).any()
-                else "are not due to meet"
-            )
-            raise LrmcError(f"{winner} and {loser} {why}, so that cannot be supposed. `lrmc whatif` changes a result.")
-        self._suppose(int(left[0]), bool(is_home[left[0]]))
-        self.said.append(f"{winner} beats {loser}")
-
-    def _team(self, typed: str) -> tuple[str, Bools, Bools]:
-        """Its name, its games, and those in which it is the home side."""
-        team_id, name = find_team(self._connection, typed)
-        self.team_ids.append(team_id)
-        is_home, is_away = ((self._season.games[f"{side}_team_id"] == team_id).to_numpy() for side in ("home", "away"))
-        return name, is_home | is_away, is_home
-
-    def _suppose(self, row: int, home_wins: bool) -> None:
-        if self.home_wins.setdefault(row, home_wins) != home_wins:
-            home, away = self._season.games.select("home_team", "away_team").row(row)
-            raise LrmcError(f"That cannot happen: {home} and {away} play each other, and cannot both win.")

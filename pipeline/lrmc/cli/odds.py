@@ -7,11 +7,13 @@ import duckdb
 from typer import Option
 
 from lrmc import wording
+from lrmc.api.outlook import Outlook, published_in, stored_outlook
 from lrmc.cli.options import Count, Db, Format, FormatOption, SeasonOption, Week
 from lrmc.cli.output import Headings, Row, first, opened, say, show
+from lrmc.cli.path import show_path
 from lrmc.errors import LrmcError
-from lrmc.warehouse.lookup import find_conference, rated_week
-from lrmc.warehouse.reading import DEFAULT_DB, Rows, query
+from lrmc.warehouse.lookup import find_conference, find_team, rated_week
+from lrmc.warehouse.reading import DEFAULT_DB, Rows
 from lrmc.warehouse.schema import columns
 
 _COMPARED = "expected_wins", "title_game", "conference_title", "playoff", "bye", "national_title"
@@ -28,7 +30,7 @@ def _before(column: str) -> Callable[[Row], str]:
 _ODDS: Headings = {
     "Team": "team",
     "Projected": wording.projected_record,
-    "80%": lambda row: f"{row['wins_low']}-{row['wins_high']}",
+    "80%": wording.win_range,
     "Bowl": _chance("bowl_eligible"),
     "Conference": _chance("conference_title"),
     "Playoff": _chance("playoff"),
@@ -36,6 +38,11 @@ _ODDS: Headings = {
     "Bye": _chance("bye"),
     "Title": _chance("national_title"),
 }
+_ROUNDS: Headings = {
+    **{column.capitalize(): _chance(column) for column in ("quarterfinal", "semifinal", "final")},
+    "Title": _chance("national_title"),
+}
+_IN_THE_PLAYOFF: Headings = {"Team": "team", "Seed": "likely_seed", "Record": wording.projected_record, **_ROUNDS}
 _RACE: Headings = {
     "Team": "team",
     "Conference": lambda row: f"{row['conference_wins']}-{row['conference_losses']}",
@@ -45,38 +52,66 @@ _RACE: Headings = {
     "Champion": _chance("conference_title"),
     "Playoff": _chance("playoff"),
 }
-_BRACKET: Headings = {
+_FIELD: Headings = {
     "Seed": "likely_seed",
     "Team": "team",
     "Conference": "conference",
-    "First round": "first_round",
-    **{heading: _ODDS[heading] for heading in ("Playoff", "Bye", "Title")},
+    "Path": "path",
+    "Playoff": _chance("playoff"),
+    **_ROUNDS,
 }
-_GAMES: Headings = {
-    "Game": wording.matchup,
-    **{
-        f"{side.title()} {when}": lambda row, column=f"{side}_playoff{ending}": wording.percent(row[column], False)
-        for side in ("away", "home")
-        for when, ending in (("now", ""), ("if win", "_if_win"), ("if loss", "_if_loss"))
-    },
+_BRACKET: Headings = {
+    "Round": lambda row: wording.round_name(row["round"]),
+    "Game": lambda row: f" {'hosts' if row['is_hosted'] and row['winner_id'] is None else 'v'} ".join(
+        wording.playoff_side(row, side) for side in ("home", "away")
+    ),
+    "Result or favorite": wording.playoff_outcome,
 }
-_SCENARIO: Headings = {
-    "Team": "team",
-    "Projected": wording.projected_record,
-    **{
+
+
+def _at_stake(prize: str) -> Headings:
+    return {
+        "Game": wording.matchup,
+        **{
+            f"{side.title()} {when}": lambda row, column=f"{side}_{prize}{ending}": wording.percent(row[column], False)
+            for side in ("away", "home")
+            for when, ending in (("now", ""), ("if win", "_if_win"), ("if loss", "_if_loss"))
+        },
+    }
+
+
+def _beside_now(headings: Headings) -> Headings:
+    """For a scenario: the main chances, each followed by what it is without it."""
+    compared = {
+        "Title game": "title_game",
+        "Champion": "conference_title",
+        "Playoff": "playoff",
+        "Title": "national_title",
+    }
+    compared |= {} if "Champion" in headings else {"Conference": "conference_title"}
+    return {
         name: how
-        for heading, column in (("Conference", "conference_title"), ("Playoff", "playoff"), ("Title", "national_title"))
-        for name, how in ((heading, _chance(column)), (f"{heading} now", _before(column)))
-    },
-}
+        for heading in headings
+        if heading not in ("80%", "Bowl", "Change", "Bye", "Wins out")
+        for name, how in [
+            (heading, headings[heading]),
+            *([(f"{heading} now", _before(compared[heading]))] if heading in compared else []),
+        ]
+    }
 
 
 def odds(
+    team: Annotated[str | None, Option(help="Show what this team needs.")] = None,
     conference: Annotated[str | None, Option(help="Show this conference's race.")] = None,
-    bracket: Annotated[bool, Option("--bracket", help="Show the most likely playoff field, seeded.")] = False,
-    games: Annotated[bool, Option("--games", help="Show the coming games by the playoff chance at stake.")] = False,
-    win_out: Annotated[list[str] | None, Option(help="Suppose that this team wins its remaining games.")] = None,
-    results: Annotated[list[str] | None, Option("--if", help='Suppose a result, as in "Georgia beats Texas".')] = None,
+    bracket: Annotated[bool, Option("--bracket", help="Show the playoff: the likeliest, or as it stands.")] = False,
+    games: Annotated[bool, Option("--games", help="Show the coming games by what is at stake.")] = False,
+    win_out: Annotated[
+        list[str] | None, Option(help="Suppose that this team wins its regular-season games left, and any title game.")
+    ] = None,
+    events: Annotated[
+        list[str] | None,
+        Option("--if", help='As "Georgia beats Texas", "Duke wins the ACC" or "Duke makes the playoff".'),
+    ] = None,
     season: SeasonOption = None,
     week: Week = None,
     count: Count = None,
@@ -85,59 +120,85 @@ def odds(
     form: FormatOption = Format.TABLE,
 ) -> None:
     """Show conference, playoff and title odds, from 20,000 simulations. --win-out and --if may be repeated."""
-    if bracket and (games or conference):
-        raise LrmcError("--bracket is a view of its own: give it without --games and --conference.")
+    if sum(map(bool, (bracket, team, games or conference))) > 1:
+        raise LrmcError(
+            "--bracket and --team are views of their own: give each without the others, --games and --conference."
+        )
     with opened(db, form) as connection:
-        rated = rated_week(connection, season, week)
-        teams, coming = _odds_of(connection, rated, seed)
-        title, headings = wording.week_title(rated), _ODDS
-        if win_out or results:
-            teams, coming, supposed = _supposing(connection, rated, seed, teams, win_out or [], results or [])
-            title, headings = f"{title}: if {wording.listing(supposed)}", _SCENARIO
+        rated, is_scenario = rated_week(connection, season, week), bool(win_out or events)
+        outlook = _outlook_of(connection, rated, seed, wants_only_teams=not (is_scenario or team or bracket or games))
+        title, teams = wording.week_title(rated), outlook["season_odds"]
+        if is_scenario:
+            outlook, teams, supposed = _supposing(connection, outlook, seed, win_out or [], events or [])
+            title = f"{title}: if {wording.listing(supposed)}"
         for note in wording.odds_notes(teams, rated):
             say(note)
-        if conference:
-            name = find_conference(connection, rated["season"], conference)
-            teams, title = wording.in_race_order(row for row in teams if row["conference"] == name), f"{name}, {title}"
-            members = {row["team_id"] for row in teams}
-            coming = [game for game in coming if members & {game["home_team_id"], game["away_team_id"]}]
-            headings = _RACE if headings is _ODDS else headings
-        game_columns = [column.name for column in columns(connection, "game_odds")]
+        name = conference and find_conference(connection, rated["season"], conference)
 
-    if games:
-        if not coming:
-            say("No coming game is listed that the committee will see.")
-        show(first(coming, count, form), form, _GAMES, f"Playoff chances at stake: {title}", game_columns)
-    elif bracket:
-        show(wording.bracket(teams), form, _BRACKET, f"The playoff field: {title}")
-    else:
-        show(first(teams, count, form), form, headings, title)
+        if team:
+            team_id, its_name = find_team(connection, team)
+            if not (path := outlook.path(team_id)):
+                raise LrmcError(f"{its_name} is not an FBS team in {rated['season']}, so it has no odds.")
+            show_path(path, title, form)
+        elif games:
+            if not (coming := outlook.games_at_stake(name or None)):
+                say("No coming game is listed that the committee will see. `lrmc odds --bracket` has the playoff's.")
+            prize, chances = ("conference_title", f"{name} title") if name else ("playoff", "Playoff")
+            header = [column.name for column in columns(connection, "game_odds")]
+            show(first(coming, count, form), form, _at_stake(prize), f"{chances} chances at stake: {title}", header)
+        elif bracket:
+            _show_bracket(outlook, title, form)
+        else:
+            is_set = teams[0]["likely_seed"] and all(
+                row["is_playoff_settled"] and row["quarterfinal"] is not None for row in teams
+            )
+            headings = _RACE if name else _IN_THE_PLAYOFF if is_set else _ODDS
+            if name:
+                teams, title = (
+                    wording.in_race_order(row for row in teams if row["conference"] == name),
+                    f"{name}, {title}",
+                )
+            elif is_set and form.is_for_people and not count:
+                teams = [row for row in teams if row["likely_seed"]]
+            show(first(teams, count, form), form, _beside_now(headings) if is_scenario else headings, title)
 
 
-def _odds_of(connection: duckdb.DuckDBPyConnection, rated: Row, seed: int) -> tuple[Rows, Rows]:
-    when = {"season": rated["season"], "week": rated["week"]}
-    if not seed and (teams := query(connection, "FROM season_odds WHERE season = $season AND week = $week", **when)):
-        return teams, query(connection, "FROM game_odds WHERE season = $season", season=rated["season"])
+def _show_bracket(outlook: Outlook, title: str, form: Format) -> None:
+    games = outlook["playoff_bracket"]
+    is_projected = not games or games[0]["is_projected"]
+    show(outlook.field(), form, _FIELD, f"The {'likeliest' if is_projected else 'playoff'} field: {title}")
+    if form.is_for_people and not is_projected:
+        show(games, form, _BRACKET, "The bracket")
+
+
+def _outlook_of(connection: duckdb.DuckDBPyConnection, rated: Row, seed: int, wants_only_teams: bool) -> Outlook:
+    year, week = rated["season"], rated["week"]
+    stored = stored_outlook(connection, year)
+    if not seed and stored["season_odds"] and stored["season_odds"][0]["week"] == week:
+        return stored
+    if not seed and wants_only_teams and (then := published_in(connection, year, week)):
+        say(f"These are the odds as published on {then[0]['published_at']:%F}.")
+        return Outlook(lambda table: then)
     from lrmc.api.odds import simulate_odds
 
-    simulated = simulate_odds(connection, rated["season"], rated["week"], seed)
-    return simulated.teams.to_dicts(), simulated.games.to_dicts()
+    return simulate_odds(connection, year, week, seed)
 
 
 def _supposing(
-    connection: duckdb.DuckDBPyConnection, rated: Row, seed: int, now: Rows, win_out: list[str], results: list[str]
-) -> tuple[Rows, Rows, list[str]]:
+    connection: duckdb.DuckDBPyConnection, now: Outlook, seed: int, win_out: list[str], events: list[str]
+) -> tuple[Outlook, Rows, list[str]]:
     """Each team's row gains its unchanged odds. The teams named come first, then those who gain or lose the most."""
     from lrmc.api.odds import simulate_scenario
 
-    supposed, said, named = simulate_scenario(connection, rated["season"], rated["week"], seed, win_out, results)
-    before = {row["team_id"]: row for row in now}
+    supposed, said, named = simulate_scenario(connection, now, seed, win_out, events)
+    before = {row["team_id"]: row for row in now["season_odds"]}
     teams = [
-        row | {f"{name}_before": before[row["team_id"]][name] for name in _COMPARED}
-        for row in supposed.teams.to_dicts()
+        row | {f"{name}_before": before[row["team_id"]][name] for name in _COMPARED} for row in supposed["season_odds"]
     ]
+    if (matched := teams[0]["simulations"]) != before[teams[0]["team_id"]]["simulations"]:
+        say(f"These odds are from the {matched:,} simulated seasons in which that happened.")
 
     def change(row: Row) -> float:
         return sum(abs((row[name] or 0) - (row[f"{name}_before"] or 0)) for name in ("playoff", "national_title"))
 
-    return sorted(teams, key=lambda row: (row["team_id"] not in named, -change(row))), supposed.games.to_dicts(), said
+    return supposed, sorted(teams, key=lambda row: (row["team_id"] not in named, -change(row))), said

@@ -8,6 +8,7 @@ from typer import Argument
 from lrmc import wording
 from lrmc.cli.options import Db, Format, FormatOption, SeasonOption, Week
 from lrmc.cli.output import Headings, Row, opened, show
+from lrmc.cli.path import headline
 from lrmc.declarations import read_sql
 from lrmc.errors import LrmcError
 from lrmc.warehouse.lookup import find_team, rated_week
@@ -80,6 +81,9 @@ def team(
             for row in query(connection, read_sql("situations_to_come"), season=rated["season"])
             if row["team_id"] == team_id
         ]
+        odds = query(
+            connection, "FROM season_odds WHERE season = $season AND week = $week AND team_id = $id", id=team_id, **when
+        )
         to_come = (
             query(connection, read_sql("games_to_come"), season=rated["season"])
             if form.is_for_people and week is None
@@ -93,6 +97,8 @@ def team(
             {"Measure": "measure", "Value": "value", f"Rank{standing['among']}": "rank"},
             _heading(standing, rated),
         )
+        if odds:
+            show(odds, form, headline(odds[0]), "Its odds, of which `lrmc odds --team` has more")
     parts = [part | {"other_inputs": wording.other_inputs(part, inputs) or None} for part in parts]
     show(parts, form, _with_values(_GAMES, parts), "The rating is the mean of these levels, weighted by their shares")
     if form.is_for_people and len(prior := wording.prior_parts(parts[0], inputs)) > 1:

@@ -20,7 +20,9 @@ BOWL_WINS = 6
 FEWEST_MEMBERS = 4  # of a conference whose champion the playoff recognises
 RANKING_SD = 3.0  # how far a ranking that breaks a tie strays from the rating, in points
 GIBBS_SWEEPS = 8
-WEEKS_AFTER_TITLES = {"first_round": 2, "quarterfinal": 4, "semifinal": 5, "championship": 6}  # until one is listed
+FEWEST_SIMULATIONS = 200  # that a figure may rest on; it is then good to about 3 points
+# The week of a playoff game that is not listed yet.
+WEEKS_AFTER_TITLES = {"first_round": 2, "second_round": 3, "quarterfinal": 4, "semifinal": 5, "championship": 6}
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any
 import duckdb
 
 from lrmc.api.inputs import remembered_model
+from lrmc.api.outlook import stored_outlook
 from lrmc.api.picks import Filter, picks
 from lrmc.declarations import read_sql
 from lrmc.warehouse.lookup import rated_week
@@ -35,10 +36,11 @@ class SiteSeason:
             self.rows("FROM poll_differences WHERE season = $season ORDER BY abs(difference) DESC, rank"), "week"
         )
 
-        self.odds = self.rows("FROM season_odds WHERE season = $season")
+        self.outlook = stored_outlook(connection, self.year)
+        self.odds = self.outlook["season_odds"]
         self.has_playoff_odds = bool(self.odds) and self.odds[0]["playoff"] is not None
         self.odds_of = {row["team_id"]: row for row in self.odds}
-        self.stakes = {row["game_id"]: row for row in self.rows("FROM game_odds WHERE season = $season")}
+        self.stakes = {row["game_id"]: row for row in self.outlook["game_odds"]}
         self.picks = picks(connection, self.year, Filter())
         self.picks_by_week = grouped(self.picks, "week")
         self.coming = picks(connection, self.year, Filter(), "is_next", self.latest["week"])

@@ -35,3 +35,9 @@ SELECT
     is_finished AND answered_at >= make_date(season + 1, 2, 1) AS is_confirmed,
     false AS is_alarm
 FROM parts JOIN held USING (table_name, season);
+
+-- Its odds were published, and start their history.
+INSERT INTO published_odds BY NAME
+SELECT 1 AS publication, published_at, (SELECT max(model_version) FROM published_ratings) AS model_version, odds.*
+FROM lrmc_earlier.season_odds AS odds CROSS JOIN warehouse_info
+WHERE published_at IS NOT NULL;

@@ -21,7 +21,7 @@ CREATE TABLE season_odds (
     expected_conference_wins DOUBLE, -- Mean final conference wins.
     expected_conference_losses DOUBLE, -- Mean final conference losses.
     title_game DOUBLE, -- The chance of reaching the conference title game.
-    win_out DOUBLE, -- The chance of winning every regular-season game left, with the title game once it is listed; null with none left.
+    win_out DOUBLE, -- The chance of winning every regular-season game left, and the conference title game if it gets there; null with none left.
     playoff_change DOUBLE, -- The playoff chance less that of the week before.
     likely_seed INTEGER, -- The seed in the most likely field; null outside it.
     is_bowl_settled BOOLEAN, -- Whether bowl_eligible can no longer change. Otherwise 0 or 1 only means that every simulation agreed.
@@ -30,5 +30,11 @@ CREATE TABLE season_odds (
     is_playoff_settled BOOLEAN, -- The same for playoff.
     is_bye_settled BOOLEAN, -- The same for bye.
     is_national_title_settled BOOLEAN, -- The same for national_title.
-    has_title_race BOOLEAN -- False for an independent, and in a conference of under four members, whose leader is no champion.
+    has_title_race BOOLEAN, -- False for an independent, and in a conference of under four members, whose leader is no champion.
+    quarterfinal DOUBLE, -- The chance of reaching the playoff's last eight.
+    semifinal DOUBLE, -- The chance of reaching its last four.
+    final DOUBLE, -- The chance of reaching its final.
+    projected_wins DOUBLE, -- expected_wins, and any title game or postseason game already won.
+    projected_losses DOUBLE, -- The same for losses.
+    simulations INTEGER -- The simulated seasons that these figures rest on.
 );

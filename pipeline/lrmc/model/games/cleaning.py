@@ -18,7 +18,7 @@ GAME_COLUMNS = [
     *("season_week", "title_week", "season_stage", "notes", "playoff_round"),
 ]
 
-_PLAYOFF_NOTE = r"(?i)(?:College Football Playoff|CFP)\b.*?(first.round|quarterfinal|semifinal|championship)"
+_PLAYOFF_NOTE = r"(?i)(?:College Football Playoff|CFP)\b.*?((?:first|second).round|quarterfinal|semifinal|championship)"
 _UNDECIDED_TEAM = r"(?i)^(tb[acd]|to be (determined|decided|announced|confirmed))$|^(winner|loser) (of|game)\b"
 
 _kickoff = pl.col("kickoff")

@@ -1,5 +1,6 @@
 """Conference races and title games."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -80,7 +81,9 @@ def races(moment: Moment, teams: pl.DataFrame) -> list[Race]:
     return [Race(moment, np.flatnonzero(numbers == number), teams) for number in np.unique(numbers[numbers > 0])]
 
 
-def play_titles(world: World, all_races: list[Race], total_wins: Floats, rating: Floats) -> Titles:
+def play_titles(
+    world: World, all_races: list[Race], total_wins: Floats, rating: Floats, sure_winners: Sequence[int] = ()
+) -> Titles:
     shape, columns = (world.season.size, world.count), world.columns
     is_first, is_champion, lost_title_game = np.zeros((3, *shape), dtype=bool)
     titles = Titles(is_first, is_champion, lost_title_game, np.full(shape, -1, dtype=np.int32))
@@ -95,6 +98,9 @@ def play_titles(world: World, all_races: list[Race], total_wins: Floats, rating:
 
         if race.has_title_game:
             winner, loser = world.play(home, away, race.rules.is_hosted, world.season.title_week, race.is_title_game)
+            if sure_winners and not (race.is_title_game & world.moment.is_known).any():
+                is_reversed = np.isin(loser, sure_winners) & ~np.isin(winner, sure_winners)
+                winner, loser = np.where(is_reversed, loser, winner), np.where(is_reversed, winner, loser)
             titles.lost_title_game[loser, columns] = True
             titles.opponent[winner, columns], titles.opponent[loser, columns] = loser, winner
         else:

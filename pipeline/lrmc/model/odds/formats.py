@@ -1,5 +1,6 @@
 """Each season's playoff rules, as data, and the seeding that follows from them."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -8,16 +9,34 @@ import numpy as np
 from lrmc.model.games.season import Season
 from lrmc.model.numerics import Bools, Floats, Ints
 
-FIELD, BYES = 12, 4
-
 
 @dataclass(frozen=True)
 class Format:
+    field: int = 12
+    byes: int = 4  # the top seeds, who sit out the first round
+    hosted_rounds: int = 1  # at the better seed's home; the rest are at neutral sites
     top_champions: int = 0  # this many of the highest-ranked conference champions qualify
     named_champions: tuple[str, ...] = ()  # these conferences' champions qualify
     best_of_the_rest: bool = False  # so does the highest-ranked team of any other conference
-    if_ranked_in_field: tuple[str, ...] = ()  # and these teams, when ranked in the top 12
+    if_ranked_in_field: tuple[str, ...] = ()  # and these teams, when ranked within the size of the field
     byes_for_champions: bool = False  # else seeds go by rank alone
+
+    def __post_init__(self) -> None:
+        if self.field + self.byes not in (16, 32):
+            raise ValueError(f"{self.field} teams with {self.byes} byes do not fill a bracket of 16 or 32.")
+
+    @property
+    def places(self) -> list[int]:
+        """The seeds from 0, from the top of the bracket down. One beyond the field stands for a bye's opponent."""
+        places = [0]
+        while len(places) < self.field + self.byes:
+            places = [seed for better in places for seed in (better, 2 * len(places) - 1 - better)]
+        return places
+
+    @property
+    def rounds(self) -> list[str]:
+        names = ["second_round", "quarterfinal", "semifinal", "championship"]
+        return ["first_round", *names[1 - int(math.log2(self.field + self.byes)) :]]
 
 
 FORMATS = {
@@ -56,18 +75,18 @@ def seed_field(
         is_sure |= _best(score, (season.conference_numbers > 0)[:, None] & ~is_named, 1)
     if rules.if_ranked_in_field:
         is_favoured = season.teams["team"].is_in(rules.if_ranked_in_field).to_numpy()
-        is_sure |= _best(score, season.is_ranked[:, None], FIELD) & is_favoured[:, None]
+        is_sure |= _best(score, season.is_ranked[:, None], rules.field) & is_favoured[:, None]
 
     ahead_of_all = 2 * max(np.abs(score[season.is_ranked]).max(), np.abs(order).max()) + 1
-    field = _top(score + ahead_of_all * np.where(is_stated, 2, is_sure).astype(np.float32), FIELD)
+    field = _top(score + ahead_of_all * np.where(is_stated, 2, is_sure).astype(np.float32), rules.field)
     order, is_champion = np.take_along_axis(order, field, 0), np.take_along_axis(is_champion, field, 0)
     is_open = ~is_stated[field, 0]
     if rules.byes_for_champions:
-        order = order + ahead_of_all * _best(order, is_champion & is_open, len(set(range(BYES)) - stated.keys()))
+        order = order + ahead_of_all * _best(order, is_champion & is_open, len(set(range(rules.byes)) - stated.keys()))
     field = np.take_along_axis(field, np.argsort(np.where(is_open, -order, np.inf), axis=0, kind="stable"), 0)
 
     seeds = np.empty_like(field)
-    seeds[[seed for seed in range(FIELD) if seed not in stated]] = field[: FIELD - len(stated)]
+    seeds[[seed for seed in range(rules.field) if seed not in stated]] = field[: rules.field - len(stated)]
     for seed, team in stated.items():
         seeds[seed] = team
     return seeds

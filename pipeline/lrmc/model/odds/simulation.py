@@ -1,7 +1,8 @@
 """Whole seasons, simulated in batches."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -9,11 +10,11 @@ import polars as pl
 from lrmc.model.games.season import Season
 from lrmc.model.numerics import Bools, Floats, Ints
 from lrmc.model.odds import committee
-from lrmc.model.odds.bracket import play_bracket, stated_seeds
+from lrmc.model.odds.bracket import Round, play_bracket, stated_seeds
 from lrmc.model.odds.conferences import Titles, play_titles, races
-from lrmc.model.odds.formats import FIELD, FORMATS, format_season, seed_field
+from lrmc.model.odds.formats import FORMATS, format_season, seed_field
 from lrmc.model.odds.records import countable_wins, later_ratings
-from lrmc.model.odds.world import Moment, World
+from lrmc.model.odds.world import Moment, Supposition, World
 from lrmc.model.rating.in_season import Strengths
 from lrmc.model.rating.situations import Situations
 
@@ -23,17 +24,35 @@ _SMALLEST_BATCH = 1_500  # each conference's tie-breaks cost about as much for f
 
 @dataclass(frozen=True)
 class Batch:
+    simulation: "Simulation"
     world: World
     titles: Titles
     score: Floats  # the committee's
     seeds: Ints  # at [seed, simulation]
-    champion: Ints
+    rounds: list[Round]
 
-    @property
+    @cached_property
     def is_in_playoff(self) -> Bools:
-        is_in = np.zeros(self.score.shape, dtype=bool)
-        np.put_along_axis(is_in, self.seeds, True, axis=0)
-        return is_in
+        return self._marked(self.seeds)
+
+    @cached_property
+    def is_national_champion(self) -> Bools:
+        return self._marked(self.rounds[-1].winner)
+
+    @cached_property
+    def loses_a_title_game_to_come(self) -> Bools:
+        season, moment = self.world.season, self.world.moment
+        has_played = season.schedule[season.is_title_game & moment.is_known].games_played(season.size) > 0
+        return self.titles.lost_title_game & ~has_played[:, None]
+
+    def beats_in_playoff(self, winner: int, loser: int) -> Bools:
+        games = ((each.winner == winner) & ((each.home == loser) | (each.away == loser)) for each in self.rounds)
+        return np.asarray(np.vstack(list(games)).any(axis=0))
+
+    def _marked(self, teams: Ints) -> Bools:
+        is_marked = np.zeros(self.score.shape, dtype=bool)
+        np.put_along_axis(is_marked, teams, True, axis=0)
+        return is_marked
 
 
 class Simulation:
@@ -62,20 +81,21 @@ class Simulation:
 
         place = self.ranking.place if self.ranking else np.full(season.size, np.nan)
         standing = np.argsort(np.lexsort((-self.moment.strengths.rating, np.nan_to_num(place, nan=np.inf))))
-        self.stated = stated_seeds(self.moment, standing) if self.moment.is_selected else {}
-        self.is_field_known = self.has_final_ranking or len(self.stated) == FIELD
+        self.stated = stated_seeds(self.moment, self.format, standing) if self.moment.is_selected else {}
+        self.is_field_known = self.has_final_ranking or len(self.stated) == self.format.field
 
-    def batches(self, count: int, seed: int, supposed: Mapping[int, bool]) -> Iterator[Batch]:
+    def batches(self, count: int, seed: int, supposed: Supposition, times: int = 1) -> Iterator[Batch]:
+        """`count` simulations, that many `times` over."""
         random = np.random.default_rng(seed)
         size = max(_BATCH_CELLS // len(self.season.schedule), _SMALLEST_BATCH)
-        for done in range(0, count, size):
-            yield self._play(World(self.moment, min(size, count - done), random, supposed))
+        for done in list(range(0, count, size)) * times:
+            yield self._play(World(self.moment, min(size, count - done), random, supposed.home_wins), supposed)
 
-    def _play(self, world: World) -> Batch:
+    def _play(self, world: World, supposed: Supposition) -> Batch:
         season = self.season
         before_selection = self.moment.is_scheduled & (season.schedule.week <= season.title_week)
         rating = later_ratings(world, before_selection)
-        titles = play_titles(world, self.races, countable_wins(world, before_selection), rating)
+        titles = play_titles(world, self.races, countable_wins(world, before_selection), rating, supposed.title_winners)
 
         score = committee.score(
             season, self.ranking, committee.simulated_features(world, before_selection, rating, titles)
@@ -86,4 +106,4 @@ class Simulation:
         else:
             score -= np.log(world.random.standard_exponential(score.shape, dtype=np.float32) + np.float32(1e-20))
         seeds = seed_field(season, self.format, score, titles.is_champion, self.stated)
-        return Batch(world, titles, score, seeds, play_bracket(world, seeds))
+        return Batch(self, world, titles, score, seeds, play_bracket(world, self.format, seeds))

@@ -1,10 +1,8 @@
-"""`season_odds` and `game_odds`: the simulations, counted."""
+"""The tables of odds, and `season_odds` above all."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -12,52 +10,82 @@ import polars as pl
 from lrmc.model.constants import FEWEST_MEMBERS
 from lrmc.model.games.league import Window
 from lrmc.model.games.timeline import Stage
-from lrmc.model.numerics import Floats, Ints, totals
+from lrmc.model.numerics import Bools, Floats, Ints, totals
+from lrmc.model.odds import paths
+from lrmc.model.odds.bracket import bracket_rows
 from lrmc.model.odds.conferences import counts_in_standings
-from lrmc.model.odds.formats import BYES, FIELD, format_season, seed_field
-from lrmc.model.odds.records import countable_wins, is_bowl_eligible, records
+from lrmc.model.odds.counting import Tally, tally
+from lrmc.model.odds.formats import FORMATS, format_season, seed_field
 from lrmc.model.odds.settled import bowl_is_settled, races_settled
-from lrmc.model.odds.simulation import Batch, Simulation
+from lrmc.model.odds.simulation import Simulation
+from lrmc.model.odds.world import Supposition
 
 SIMULATIONS = 20_000
 MAX_ODDS_TEAMS = 3_000
-_PLAYOFF_COLUMNS = "playoff", "bye", "national_title", "likely_seed"
+_ROUNDS_REACHED = {"quarterfinal": "quarterfinal", "semifinal": "semifinal", "final": "championship"}
+_PLAYOFF_COLUMNS = "playoff", "bye", "national_title", "likely_seed", *_ROUNDS_REACHED
 
 
 @dataclass(frozen=True)
 class Odds:
-    teams: pl.DataFrame  # best first
-    games: pl.DataFrame  # most at stake first
+    """Each table's rows, in the order of the asset's."""
+
+    season_odds: pl.DataFrame  # best first
+    game_odds: pl.DataFrame  # most at stake first
+    playoff_bracket: pl.DataFrame
+    seed_odds: pl.DataFrame
+    record_odds: pl.DataFrame
+    team_game_odds: pl.DataFrame
+    opponent_odds: pl.DataFrame
 
 
 def has_odds(window: Window) -> bool:
-    return window.league.has_playoff and FIELD <= window.season.is_ranked.sum() <= MAX_ODDS_TEAMS
+    teams = window.season.is_ranked.sum()
+    return window.league.has_playoff and FORMATS[format_season(window.season.year)].field <= teams <= MAX_ODDS_TEAMS
 
 
-def count_odds(
-    simulation: Simulation, seed: int = 0, supposed: Mapping[int, bool] | None = None, count: int = 0
-) -> Odds:
-    """`supposed` says, for some games by their row in `simulation.season`, whether the home side wins."""
-    count, sums = count or SIMULATIONS, defaultdict[str, Floats](lambda: np.zeros(1))
-    for batch in simulation.batches(count, seed, supposed or {}):
-        for name, values in (_team_sums(batch) | _game_sums(simulation, batch)).items():
-            sums[name] = sums[name] + values
-    means: dict[str, Floats] = {name: total / count for name, total in sums.items()}
-    return Odds(_teams(simulation, means), _games(simulation, means))
+def count_odds(simulation: Simulation, seed: int = 0, supposed: Supposition | None = None, count: int = 0) -> Odds:
+    counted = tally(simulation, count or SIMULATIONS, seed, supposed or Supposition())
+    seeds, moment, rules = _likely_field(counted), simulation.moment, simulation.format
+    odds = Odds(
+        _teams(counted, seeds),
+        paths.game_odds(counted),
+        bracket_rows(moment, rules, seeds, simulation.is_field_known),
+        paths.seed_odds(counted),
+        paths.record_odds(counted),
+        paths.team_game_odds(counted),
+        paths.opponent_odds(counted),
+    )
+    is_described = simulation.is_field_known or len(simulation.stated) >= rules.field - rules.byes
+    if is_described or simulation.season.stage(moment.week) != Stage.OVER:
+        return odds
+    # The playoff is over, and nothing says who was in it.
+    return replace(
+        odds,
+        season_odds=odds.season_odds.with_columns(pl.when(False).then(pl.col(_PLAYOFF_COLUMNS))),
+        record_odds=odds.record_odds.with_columns(pl.when(False).then(pl.col("playoff", "national_title"))),
+        opponent_odds=odds.opponent_odds.filter(round_number=0),
+        playoff_bracket=odds.playoff_bracket.clear(),
+        seed_odds=odds.seed_odds.clear(),
+    )
 
 
 def weekly_odds(as_of: Callable[[int], Simulation], week: int, seed: int = 0) -> Odds:
     """With the change since the week before, which after selection day is no news."""
-    simulations = [as_of(week)]
-    if week and not simulations[0].season.stage(week - 1).is_after_selection:
-        simulations.append(as_of(week - 1))
+    simulation = as_of(week)
+    has_news = week and not simulation.season.stage(week - 1).is_after_selection
     with ThreadPoolExecutor() as threads:
-        now, *earlier = threads.map(partial(count_odds, seed=seed), simulations)
-    change = pl.lit(None, pl.Float64)
-    if earlier:
-        before = dict(earlier[0].teams.select("team_id", "playoff").rows())
-        change = pl.col("playoff") - pl.col("team_id").replace_strict(before)
-    return Odds(now.teams.with_columns(playoff_change=change), now.games)
+        earlier = threads.submit(_playoff_chances, as_of(week - 1), seed) if has_news else None
+        odds = count_odds(simulation, seed)
+    change = (
+        pl.col("playoff") - pl.col("team_id").replace_strict(earlier.result()) if earlier else pl.lit(None, pl.Float64)
+    )
+    return replace(odds, season_odds=odds.season_odds.with_columns(playoff_change=change))
+
+
+def _playoff_chances(simulation: Simulation, seed: int) -> dict[int, float]:
+    places = sum(batch.is_in_playoff.sum(axis=1) for batch in simulation.batches(SIMULATIONS, seed, Supposition()))
+    return dict(zip(simulation.season.team_ids.tolist(), (np.asarray(places) / SIMULATIONS).tolist(), strict=True))
 
 
 def win_interval(chances: Floats) -> tuple[Ints, Ints]:
@@ -66,103 +94,60 @@ def win_interval(chances: Floats) -> tuple[Ints, Ints]:
     return (at_most <= 0.1 + 1e-9).sum(axis=1), (at_most < 0.9 - 1e-9).sum(axis=1)
 
 
-def _team_sums(batch: Batch) -> dict[str, Floats]:
-    world, titles, size = batch.world, batch.titles, batch.world.season.size
-    moment = world.moment
-    regular = records(world, moment.is_scheduled)
-    wins = regular.wins.astype(np.int64)
-    most = int((regular.wins + regular.losses).max())
-    by_simulation = {
-        "expected_losses": regular.losses,
-        "expected_conference_wins": records(world, counts_in_standings(moment)).wins,
-        "bowl_eligible": is_bowl_eligible(countable_wins(world, moment.is_scheduled), regular.losses),
-        "win_out": records(world, moment.is_to_come & world.season.is_regular).losses == 0,
-        "title_game": titles.opponent >= 0,
-        "conference_title": titles.is_first,
-        "is_champion": titles.is_champion,
-        "score": batch.score,
-    }
-    return {
-        **{name: values.sum(axis=1, dtype=np.float64) for name, values in by_simulation.items()},
-        "by_wins": np.array([np.bincount(team, minlength=most + 1) for team in wins], dtype=np.float64),
-        "by_seed": np.array([np.bincount(teams, minlength=size) for teams in batch.seeds], dtype=np.float64),
-        "national_title": np.bincount(batch.champion, minlength=size) * 1.0,
-    }
-
-
-def _coming(simulation: Simulation) -> Ints:
-    """The next games that the committee will see."""
-    season, moment = simulation.season, simulation.moment
-    is_next = (
-        season.games["is_next"].to_numpy()
-        if moment.week >= season.last_week
-        else season.schedule.week == moment.week + 1
-    )
-    return np.flatnonzero(is_next & moment.is_to_come & (season.schedule.week <= season.title_week) & season.is_regular)
-
-
-def _game_sums(simulation: Simulation, batch: Batch) -> dict[str, Floats]:
-    rows, is_in = _coming(simulation), batch.is_in_playoff
-    games, home_wins = simulation.season.schedule[rows], batch.world.home_wins[rows] == 1
-    both = {
-        "home_wins": home_wins,
-        "home_wins_and_is_in": home_wins & is_in[games.home],
-        "away_loses_and_is_in": home_wins & is_in[games.away],
-    }
-    return {name: values.sum(axis=1, dtype=np.float64) for name, values in both.items()}
-
-
-def _teams(simulation: Simulation, means: dict[str, Floats]) -> pl.DataFrame:
+def _teams(counted: Tally, seeds: Ints) -> pl.DataFrame:
+    simulation, mean = counted.simulation, counted.mean
     season, moment, size = simulation.season, simulation.moment, simulation.season.size
-    counted = counts_in_standings(moment)
-    played = season.schedule[counted & moment.is_known].both_ways()
-    has_games_left = season.schedule[moment.is_to_come & season.is_regular].games_played(size) > 0
-    playoff, (low, high) = means["by_seed"].sum(axis=0), win_interval(means["by_wins"])
+    in_standings = counts_in_standings(moment)
+    played = season.schedule[in_standings & moment.is_known].both_ways()
+    earned = season.schedule[~moment.is_scheduled & moment.is_known].both_ways()
+    expected_wins, (low, high) = mean("by_wins") @ np.arange(mean("by_wins").shape[1]), win_interval(mean("by_wins"))
     place_is_settled, title_is_settled = races_settled(moment, simulation.races)
-    has_lost = np.isin(np.arange(size), _postseason_losers(simulation))
+    has_games_left = season.schedule[moment.is_to_come & season.is_regular].games_played(size) > 0
+    has_games_left |= (mean("title_game") > 0) & ~title_is_settled
+    is_out, likely_seed = _is_out(counted), np.full(size, np.nan)
+    likely_seed[seeds] = np.arange(1, len(seeds) + 1)
 
     columns = {
-        "expected_wins": means["by_wins"] @ np.arange(means["by_wins"].shape[1]),
+        "expected_wins": expected_wins,
         "wins_low": low,
         "wins_high": high,
-        "bowl_eligible": means["bowl_eligible"],
-        "conference_title": means["conference_title"],
-        "playoff": playoff,
-        "bye": means["by_seed"][:BYES].sum(axis=0),
-        "national_title": means["national_title"],
+        **{name: mean(name) for name in ("bowl_eligible", "conference_title", "playoff", "national_title")},
+        "bye": mean("by_seed")[: simulation.format.byes].sum(axis=0),
         "playoff_format": np.full(size, format_season(season.year)),
-        "expected_losses": means["expected_losses"],
+        "expected_losses": mean("expected_losses"),
         "conference_wins": totals(played.home, played.margin > 0, size).astype(np.int32),
         "conference_losses": totals(played.home, played.margin < 0, size).astype(np.int32),
-        "expected_conference_wins": means["expected_conference_wins"],
-        "expected_conference_losses": season.schedule[counted].games_played(size) - means["expected_conference_wins"],
-        "title_game": means["title_game"],
-        "win_out": pl.Series(np.where(has_games_left, means["win_out"], np.nan), nan_to_null=True),
-        "likely_seed": pl.Series(_likely_seeds(simulation, means), nan_to_null=True).cast(pl.Int32),
+        "expected_conference_wins": mean("expected_conference_wins"),
+        "expected_conference_losses": season.schedule[in_standings].games_played(size)
+        - mean("expected_conference_wins"),
+        "title_game": mean("title_game"),
+        "win_out": pl.Series(np.where(has_games_left, mean("win_out"), np.nan), nan_to_null=True),
+        "likely_seed": pl.Series(likely_seed, nan_to_null=True).cast(pl.Int32),
         "is_bowl_settled": bowl_is_settled(moment),
         "is_title_game_settled": place_is_settled,
         "is_conference_settled": title_is_settled,
-        "is_playoff_settled": _playoff_is_settled(simulation, playoff, means["is_champion"] * title_is_settled),
-        "is_bye_settled": simulation.is_field_known
-        | (simulation.format.byes_for_champions & title_is_settled & (means["is_champion"] == 0)),
+        "is_playoff_settled": is_out | _has_a_sure_place(simulation, mean("is_champion") * title_is_settled),
+        "is_bye_settled": is_out
+        | simulation.is_field_known
+        | (simulation.format.byes_for_champions & title_is_settled & (mean("is_champion") == 0)),
         "has_title_race": (season.conference_numbers > 0)
         & (np.bincount(season.conference_numbers)[season.conference_numbers] >= FEWEST_MEMBERS),
-        "is_national_title_settled": has_lost
-        | simulation.is_field_known & ((playoff == 0) | (season.stage(moment.week) == Stage.OVER)),
+        "is_national_title_settled": is_out
+        | np.isin(np.arange(size), _postseason_losers(simulation))
+        | simulation.is_field_known & (season.stage(moment.week) == Stage.OVER),
+        **{
+            column: counted.sums[f"{name} pairs"].sum(axis=1) / counted.count
+            for column, name in _ROUNDS_REACHED.items()
+        },
+        "projected_wins": expected_wins + totals(earned.home, earned.margin > 0, size),
+        "projected_losses": mean("expected_losses") + totals(earned.home, earned.margin < 0, size),
+        "simulations": np.full(size, counted.count),
     }
     table = season.teams.select(
         pl.lit(season.year).alias("season"), pl.lit(moment.week).alias("week"), pl.all(), **columns
     )
-    if (
-        not simulation.is_field_known
-        and len(simulation.stated) < FIELD - BYES
-        and season.stage(moment.week) == Stage.OVER
-    ):
-        # The playoff is over, and nothing says who was in it.
-        table = table.with_columns(pl.when(False).then(pl.col(_PLAYOFF_COLUMNS)))
-    return table.filter(season.is_ranked).sort(
-        "national_title", "playoff", "expected_wins", descending=True, maintain_order=True
-    )
+    order = "national_title", "final", "semifinal", "quarterfinal", "playoff", "expected_wins"
+    return table.filter(season.is_ranked).sort(order, descending=True, maintain_order=True)
 
 
 def _postseason_losers(simulation: Simulation) -> Ints:
@@ -170,50 +155,31 @@ def _postseason_losers(simulation: Simulation) -> Ints:
     return sides.home[sides.margin < 0]
 
 
-def _playoff_is_settled(simulation: Simulation, playoff: Floats, is_sure_champion: Floats) -> Floats:
-    """Until the field is known, only for a stated seed or a champion whose conference has a place of its own."""
+def _is_out(counted: Tally) -> Bools:
+    """In no simulated field, once that is known, or once all games are in and the team has no claim of any kind."""
+    simulation = counted.simulation
+    season, moment, ranking = simulation.season, simulation.moment, simulation.ranking
+    sides = season.schedule[moment.is_known & season.is_regular].both_ways()
+    has_a_claim = ~np.isnan(ranking.place) if ranking else totals(sides.home, np.sign(sides.margin), season.size) > 0
+    is_past_hope = moment.is_selected & ~has_a_claim & (counted.sums["is_champion"] == 0)
+    return (counted.sums["playoff"] == 0) & (simulation.is_field_known | is_past_hope)
+
+
+def _has_a_sure_place(simulation: Simulation, is_sure_champion: Floats) -> Bools:
+    """Until the field is known, only a stated seed or a champion whose conference has a place of its own."""
     season = simulation.season
     is_named = season.conferences.is_in(simulation.format.named_champions).fill_null(False).to_numpy()
     is_stated = np.isin(np.arange(season.size), list(simulation.stated.values()))
     return simulation.is_field_known | is_stated | (is_named & (is_sure_champion == 1))
 
 
-def _likely_seeds(simulation: Simulation, means: dict[str, Floats]) -> Floats:
-    """A field that follows the rules: each conference's likeliest champion wins, and the likeliest others join."""
-    season = simulation.season
-    is_champion = np.zeros((season.size, 1), dtype=bool)
+def _likely_field(counted: Tally) -> Ints:
+    """By seed. It follows the rules: each conference's likeliest champion wins, and the likeliest others join."""
+    simulation, titles = counted.simulation, counted.sums["is_champion"]
+    is_champion = np.zeros((simulation.season.size, 1), dtype=bool)
     for race in simulation.races:
-        likeliest = race.members[means["is_champion"][race.members].argmax()]
-        is_champion[likeliest] = means["is_champion"][likeliest] > 0
-    chance, score = means["by_seed"].sum(axis=0)[:, None], means["score"][:, None]
-    claim = chance + 1e-9 * score  # the score only settles ties
-    field = seed_field(season, simulation.format, score, is_champion, simulation.stated, claim).ravel()
-    seeds = np.full(season.size, np.nan)
-    seeds[field] = np.arange(1, FIELD + 1)
-    return seeds
-
-
-def _games(simulation: Simulation, means: dict[str, Floats]) -> pl.DataFrame:
-    season, rows = simulation.season, _coming(simulation)
-    games, playoff, home_wins = season.schedule[rows], means["by_seed"].sum(axis=0), means["home_wins"]
-    home_in, away_in = means["home_wins_and_is_in"], means["away_loses_and_is_in"]
-    # NaN for a result that no simulation had.
-    with np.errstate(invalid="ignore", divide="ignore"):
-        chances = {
-            "home_playoff": playoff[games.home],
-            "home_playoff_if_win": home_in / home_wins,
-            "home_playoff_if_loss": (playoff[games.home] - home_in).round(12) / (1 - home_wins),
-            "away_playoff": playoff[games.away],
-            "away_playoff_if_win": (playoff[games.away] - away_in).round(12) / (1 - home_wins),
-            "away_playoff_if_loss": away_in / home_wins,
-        }
-    swing = {side: pl.col(f"{side}_playoff_if_win") - pl.col(f"{side}_playoff_if_loss") for side in ("home", "away")}
-    chance = pl.Series(home_wins)
-    return (
-        season.games[rows]
-        .select("game_id", "season", "week", "home_team_id", "home_team", "away_team_id", "away_team", "neutral_site")
-        .with_columns(*(pl.Series(name, values.clip(0, 1), nan_to_null=True) for name, values in chances.items()))
-        # The playoff chance that the two sides can expect to gain or lose by the result.
-        .with_columns(stakes=(2 * chance * (1 - chance) * (swing["home"].abs() + swing["away"].abs())).fill_null(0))
-        .sort("stakes", descending=True, maintain_order=True)
-    )
+        likeliest = race.members[titles[race.members].argmax()]
+        is_champion[likeliest] = titles[likeliest] > 0
+    score = counted.mean("score")[:, None]
+    claim = counted.mean("playoff")[:, None] + 1e-9 * score  # the score only settles ties
+    return seed_field(simulation.season, simulation.format, score, is_champion, simulation.stated, claim).ravel()

@@ -1,8 +1,9 @@
 """A batch of simulations: every team's true strength, drawn once, and the result of every listed game."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.special import log_ndtr, ndtri_exp
@@ -45,11 +46,21 @@ class Moment:
     def is_selected(self) -> bool:
         return self.season.stage(self.week).is_after_selection
 
+    def forecast_unlisted(self, home: Ints, away: Ints, at_home: bool, week: int) -> tuple[Floats, Floats]:
+        adjusted = self.situations.model.adjusted(self.season.team_ids, self.season.year, week)
+        return forecast(self.strengths, home, away, np.full(len(home), at_home), adjusted[home] - adjusted[away])
+
+
+@dataclass(frozen=True)
+class Supposition:
+    home_wins: Mapping[int, bool] = field(default_factory=dict)  # for games to come, by their row
+    title_winners: tuple[int, ...] = ()  # teams that win their title game, if they reach it
+    conditions: tuple[Callable[[Any], Bools], ...] = ()  # each says which of a batch's simulations count
+
 
 class World:
-    """`supposed` says, for some games to come by their row, whether the home side wins."""
-
     def __init__(self, moment: Moment, count: int, random: np.random.Generator, supposed: Mapping[int, bool]) -> None:
+        """`supposed` is a supposition's `home_wins`."""
         self.moment, self.season, self.count, self.random = moment, moment.season, count, random
         self.columns = np.arange(count)
         strengths, rows = moment.strengths, np.flatnonzero(moment.is_to_come)
@@ -76,12 +87,7 @@ class World:
         """Each simulation's winner and loser. Where the pairing is among the `listed` games, that game decides."""
         surprise = self.error[home, self.columns] - self.error[away, self.columns]
         surprise += self.moment.strengths.game_sd * self.noise(1)[0]
-        strengths, adjusted = (
-            self.moment.strengths,
-            self.moment.situations.model.adjusted(self.season.team_ids, self.season.year, week),
-        )
-        margin, _ = forecast(strengths, home, away, np.full(self.count, at_home), adjusted[home] - adjusted[away])
-        wins = surprise > -strengths.sharpness * margin
+        wins = surprise > -self.moment.strengths.sharpness * self.moment.forecast_unlisted(home, away, at_home, week)[0]
         for row in np.flatnonzero(listed & self.moment.is_listed):
             one, other = self.season.schedule.home[row], self.season.schedule.away[row]
             wins = np.where((home == one) & (away == other), self.home_wins[row] == 1, wins)
