@@ -108,7 +108,7 @@ class SourceResource(dg.ConfigurableResource):  # type: ignore[type-arg]
 
     source: str | None = Field(default=None, description="cfbd, sportsdataverse or a path. By default, the last used.")
     columns: dict[str, str] | None = Field(default=None, description="For a path: each field with its header.")
-    corrections: str | None = Field(default=None, description="A file of games with their right scores or site.")
+    corrections: str | None = Field(default=None, description="A file that mends scores, sites or conference games.")
     model: str | None = Field(default=None, description="A model file. By default, the last one given.")
 
     # A command's, which it has opened. It is no setting, so that no run's configuration can choose the demo's league.

@@ -20,7 +20,21 @@ HEADER = "game_id,home_points,away_points,neutral_site\n"
 def test_scores_and_sites(tmp_path, name, content):
     corrections = read_corrections(save(tmp_path, content, name))
     assert corrections.schema == CORRECTIONS
-    assert corrections.rows() == [(7, 21, 14, None, None), (-8, None, None, True, None)]
+    assert corrections.rows() == [(7, 21, 14, None, None, None), (-8, None, None, True, None, None)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("fix.csv", "game_id,conference_game\n7,false\n8,yes\n"),
+        ("fix.json", '[{"id": 7, "conferenceGame": false}, {"id": 8, "conferenceGame": true}]'),
+    ],
+    ids=["csv", "json"],
+)
+def test_conference_games(tmp_path, name, content):
+    corrections = read_corrections(save(tmp_path, content, name))
+    assert corrections.schema == CORRECTIONS
+    assert corrections.select("game_id", "conference_game").rows() == [(7, False), (8, True)]
 
 
 def test_a_header_alone_corrects_nothing(tmp_path):
@@ -38,6 +52,8 @@ def test_a_header_alone_corrects_nothing(tmp_path):
         (HEADER + ",21,3,", "row 2: the game id is missing"),
         (HEADER + "4.01E+08,21,3,", "row 2: .* is not a game id"),
         ("game_id,site\n7,Reno", "row 2: 'Reno' .* is neither 'home' nor 'neutral'"),
+        ("game_id,conference_game\n7,SEC", "row 2: 'SEC' .* is neither true nor false"),
+        ("game_id,conference_game\n7,", "row 2: it changes nothing in game 7"),
         ("7,21,14", "needs a game_id column"),
     ],
 )

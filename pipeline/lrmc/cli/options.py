@@ -47,7 +47,7 @@ Columns = Annotated[
 ]
 Corrections = Annotated[
     Path | None,
-    Option("--corrections", envvar="LRMC_CORRECTIONS", help="A file of game ids with the right scores or site."),
+    Option("--corrections", envvar="LRMC_CORRECTIONS", help="A file that mends scores, sites or conference games."),
 ]
 ModelFile = Annotated[
     Path | None,

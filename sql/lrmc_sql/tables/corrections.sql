@@ -8,5 +8,6 @@ CREATE TABLE corrections (
     season INTEGER, -- The game's season; null if no stored game has this id and these teams.
     home_team VARCHAR, -- The team that the file gives as home, if it names one.
     home_team_id BIGINT, -- The team that home_points belongs to, even if the source later swaps the sides.
-    away_team_id BIGINT -- The team that away_points belongs to.
+    away_team_id BIGINT, -- The team that away_points belongs to.
+    conference_game BOOLEAN -- Whether the game really counts toward conference standings.
 );

@@ -8,7 +8,7 @@ CREATE TABLE games (
     kickoff TIMESTAMP, -- The start, in UTC. Before 2001, the date at midnight.
     completed BOOLEAN, -- Whether the game has a result, on the field or by forfeit.
     neutral_site BOOLEAN, -- Whether neither side was at home.
-    conference_game BOOLEAN, -- Whether the source counts the game toward conference standings.
+    conference_game BOOLEAN, -- Whether the source, or a correction, marks the game as conference play.
     home_team_id BIGINT, -- The home side's id; negative when the source has none.
     home_team VARCHAR, -- The home side's name.
     home_conference VARCHAR, -- The home side's conference that season.
@@ -33,5 +33,6 @@ CREATE TABLE games (
     notes VARCHAR, -- The source's note, such as a bowl's name.
     playoff_round VARCHAR, -- first_round, quarterfinal, semifinal or championship, where the source says so.
     home_seed INTEGER, -- The home side's playoff seed, if the source states it.
-    away_seed INTEGER -- The away side's playoff seed.
+    away_seed INTEGER, -- The away side's playoff seed.
+    is_conference_game_corrected BOOLEAN -- Whether conference_game comes from a correction.
 );

@@ -14,7 +14,7 @@ _TEAM_COLUMNS = ("team_id", "team", "conference", "points", "is_fbs", "division"
 GAME_COLUMNS = [
     *("game_id", "season", "week", "season_type", "kickoff", "completed", "neutral_site", "conference_game"),
     *(f"{side}_{name}" for side in SIDES for name in _TEAM_COLUMNS),
-    *("state", "game_date", "game_time", "is_title_game", "is_next", "known_week"),
+    *("state", "game_date", "game_time", "is_title_game", "is_next", "known_week", "is_conference_game_corrected"),
     *("season_week", "title_week", "season_stage", "notes", "playoff_round"),
 ]
 
@@ -48,6 +48,8 @@ class Cleaned:
 def clean_games(raw: pl.DataFrame, fetched_at: datetime) -> Cleaned:
     """The regular and postseason games with an FBS or FCS side, each once. A placeholder is not a game."""
     listed = raw.filter(pl.col("season_type").is_in(["regular", "postseason"]))
+    if "is_conference_game_corrected" not in listed.columns:
+        listed = listed.with_columns(is_conference_game_corrected=False)
     awaited: set[int] = set()
     if not listed["completed"].all():
         awaited = set(listed.filter(IS_PLACEHOLDER, _kickoff > fetched_at)["season"])

@@ -73,7 +73,11 @@ def counts_in_standings(moment: Moment) -> Bools:
     season = moment.season
     counts = season.is_within_conference & moment.is_scheduled & (season.schedule.week <= season.title_week)
     marked = season.games["conference_game"]
-    return counts & marked.fill_null(True).to_numpy() if marked.any() else counts
+    is_corrected = season.games["is_conference_game_corrected"].fill_null(False)
+    if not (marked & ~is_corrected).any():
+        # A source that marks no game says nothing by its "false". Only the corrections do.
+        marked = marked | ~is_corrected
+    return counts & marked.fill_null(True).to_numpy()
 
 
 def races(moment: Moment, teams: pl.DataFrame) -> list[Race]:

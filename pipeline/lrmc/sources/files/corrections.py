@@ -1,4 +1,4 @@
-"""A user's corrections to the source: a game id, then both scores, the site, or all three."""
+"""A user's corrections to the source: a game id, then any of both scores, the site and `conference_game`."""
 
 from functools import partial
 from pathlib import Path
@@ -19,9 +19,11 @@ CORRECTIONS = pl.Schema(
         "away_points": pl.Int32(),
         "neutral_site": pl.Boolean(),
         "home_team": pl.String(),
+        "conference_game": pl.Boolean(),
     }
 )
 
+_CHANGES = "home_points and away_points, neutral_site or conference_game"
 _SITES = {word: site == "neutral" for word, site in SITE_WORDS.items() if site != "away"}
 
 
@@ -54,8 +56,7 @@ def _corrections(table: Table) -> pl.DataFrame:
     layout = table.layout()
     if not _is_header(layout) or layout.pairing != "home and away":
         raise LrmcError(
-            f"{table.name} needs a game_id column, then home_points and away_points, or neutral_site. "
-            f"Its columns include {listed(table.headers)}."
+            f"{table.name} needs a game_id column, then {_CHANGES}. Its columns include {listed(table.headers)}."
         )
 
     column = partial(cells.column_or_blank, table, layout)
@@ -63,16 +64,16 @@ def _corrections(table: Table) -> pl.DataFrame:
     home, away = (cells.integers(table, column(field)) for field in ("home_points", "away_points"))
     neutral = neutral_flags(table, column("neutral_site"))
     neutral = neutral.fill_null(cells.convert(table, column("site"), _site, pl.Boolean()))
+    counts = cells.flags(table, column("conference_game"))
 
     table.refuse(game_id.is_null(), "the game id is missing.")
     table.refuse(~game_id.is_first_distinct(), "game {} is corrected twice. Keep one row.", game_id)
     table.refuse(home.is_null() != away.is_null(), "game {} has only one score. Give both.", game_id)
     table.refuse((home < 0) | (away < 0), "game {} has a negative score.", game_id)
     table.refuse(
-        home.is_null() & neutral.is_null(),
-        "it changes nothing in game {}. Give home_points and away_points, or neutral_site.",
+        home.is_null() & neutral.is_null() & counts.is_null(),
+        f"it changes nothing in game {{}}. Give {_CHANGES}.",
         game_id,
     )
-    return pl.DataFrame(
-        dict(zip(CORRECTIONS, (game_id, home, away, neutral, cells.texts(table, column("home_team"))), strict=True))
-    )
+    home_team = cells.texts(table, column("home_team"))
+    return pl.DataFrame(dict(zip(CORRECTIONS, (game_id, home, away, neutral, home_team, counts), strict=True)))
