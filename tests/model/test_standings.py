@@ -46,6 +46,42 @@ def test_a_correction_puts_back_a_game_that_the_source_leaves_out():
     assert left_out(ROUND_ROBIN, marks={2: False, 3: False}, corrections={2: True}) == [3]
 
 
+@pytest.mark.parametrize("mark", [True, False, None])
+def test_a_week_of_second_meetings_is_outside_the_standings(mark):
+    assert left_out(f"{ROUND_ROBIN} 21 34", mark) == [6, 7]
+    assert left_out(f"{ROUND_ROBIN} 21 34", mark, corrections={6: True}) == [7]
+
+
+@pytest.mark.parametrize("first", [False, None])
+def test_the_second_meeting_counts_if_it_alone_is_marked(first):
+    assert left_out(f"{ROUND_ROBIN} 21", marks={0: first}) == [0]
+
+
+@pytest.mark.parametrize("mark", [True, False, None])
+def test_the_second_meeting_takes_the_place_of_a_first_that_is_corrected_away(mark):
+    assert left_out(f"{ROUND_ROBIN} 21", mark, corrections={0: False}) == [0]
+    assert left_out(f"{ROUND_ROBIN} 21", mark, corrections={0: True}) == [6]
+
+
+@pytest.mark.parametrize("pairs", [f"{ROUND_ROBIN} 21 43 31 42 41 32", f"{ROUND_ROBIN} 21 43 31 42", "12 21"])
+def test_a_conference_that_meets_twice_by_design_counts_both(pairs):
+    assert left_out(pairs) == []
+    assert left_out(pairs, corrections={1: False}) == [1]
+
+
+def test_the_saved_case_of_games_between_members(real_data, cli, monkeypatch):
+    def standing(team):
+        row = next(row for row in cli.json("odds") if row["team"] == team)
+        return row["conference_wins"], row["conference_losses"], row["title_game"]
+
+    set_clock(monkeypatch, datetime(2026, 11, 29, 15))
+    refresh = "refresh", "--source", real_data / "cases" / "member_games"
+    cli(*refresh).succeeds()
+    assert standing("Birch") == (5, 2, 1)
+    cli(*refresh, "--corrections", real_data / "cases" / "member_games_corrections.csv").succeeds()
+    assert standing("Birch") == standing("Juniper") == (5, 2, 1)
+
+
 def test_a_run_applies_the_correction_until_it_is_withdrawn(published, league_source, tmp_path):
     def wins():
         return rows(published.db, "SELECT sum(conference_wins)::INT FROM season_odds WHERE season = 2025").item()

@@ -8,6 +8,7 @@ import polars as pl
 
 from lrmc.model.constants import FEWEST_MEMBERS, RANKING_SD
 from lrmc.model.games.results import Results
+from lrmc.model.games.season import Season
 from lrmc.model.numerics import Bools, Floats, Ints
 from lrmc.model.odds.rules import rules_of
 from lrmc.model.odds.tiebreaks import Standings, first_of
@@ -70,14 +71,38 @@ class Titles:
 
 
 def counts_in_standings(moment: Moment) -> Bools:
+    """A second meeting only fills a schedule, as in the Pac-12's flex week, even where the source marks it."""
     season = moment.season
-    counts = season.is_within_conference & moment.is_scheduled & (season.schedule.week <= season.title_week)
+    is_between_members = season.is_within_conference & moment.is_scheduled & (season.schedule.week <= season.title_week)
     marked = season.games["conference_game"]
     is_corrected = season.games["is_conference_game_corrected"].fill_null(False)
-    if not (marked & ~is_corrected).any():
+    has_marks = (marked & ~is_corrected).any()
+    if not has_marks:
         # A source that marks no game says nothing by its "false". Only the corrections do.
         marked = marked | ~is_corrected
-    return counts & marked.fill_null(True).to_numpy()
+    counts = is_between_members & marked.fill_null(True).to_numpy()
+    is_rematch = _is_rematch(season, counts, is_preferred=marked.is_not_null().to_numpy() & has_marks)
+    may_repeat = _meets_twice_by_design(season, is_between_members) | is_corrected.to_numpy()
+    return counts & (~is_rematch | may_repeat)
+
+
+def _is_rematch(season: Season, among: Bools, is_preferred: Bools) -> Bools:
+    """All of each pair's games but one: the first that is preferred, or else the first."""
+    rows = np.concatenate([np.flatnonzero(among & is_preferred), np.flatnonzero(among & ~is_preferred)])
+    games = season.schedule[rows]
+    pairs = np.minimum(games.home, games.away) * season.size + np.maximum(games.home, games.away)
+    is_rematch = among.copy()
+    is_rematch[rows[np.unique(pairs, return_index=True)[1]]] = False
+    return is_rematch
+
+
+def _meets_twice_by_design(season: Season, among: Bools) -> Bools:
+    """The games of conferences with two members, or with more rematches than one spare week could hold."""
+    members = np.bincount(season.conference_numbers)
+    conference = season.conference_numbers[season.schedule.home]
+    rematches = np.bincount(conference[_is_rematch(season, among, among)], minlength=len(members))
+    is_by_design: Bools = (members == 2) | (2 * rematches > members)
+    return is_by_design[conference]
 
 
 def races(moment: Moment, teams: pl.DataFrame) -> list[Race]:
