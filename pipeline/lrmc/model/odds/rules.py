@@ -1,4 +1,8 @@
-"""Each conference's rules, as data. The tie-break orders are those that cfbseedR 0.2.0 records."""
+"""Each conference's rules, as data.
+
+The tie-break orders follow cfbseedR 0.2.0, except where a comment says otherwise. None was checked against a
+conference's own text.
+"""
 
 from dataclasses import dataclass
 
@@ -38,7 +42,9 @@ RULES = {
         2025: Rules((head_to_head, common_opponents, descent), is_hosted=True),
     },
     "Mid-American": {2024: Rules(), 2025: Rules((head_to_head, common_opponents))},
+    # cfbseedR has the ranking first. Head-to-head before it, between two teams, is from memory and unconfirmed.
     "Mountain West": {2024: Rules((between_two(head_to_head),), is_hosted=True)},
+    # Not in cfbseedR. This is a third party's reading of the conference's page.
     "Pac-12": {2026: Rules((head_to_head, between_two(descent), *_USUAL[1:]), is_hosted=True)},
     "Sun Belt": {
         2024: Rules((head_to_head, division_record, descent, common_opponents), is_hosted=True, east=_SUN_BELT_EAST)
