@@ -172,6 +172,7 @@ def assert_a_sound_morning(live, story, now, games, final_ratings, vanished):
         assert sorted(simulated) == sorted(with_fbs_side), now
         teams = stored(live, "season_odds", year)
         assert teams.select("playoff", "national_title").sum().row(0) == pytest.approx((12, 1)), now
+        assert_a_true_bracket(stored(live, "playoff_bracket", year), teams, games)
         scheduled = games.filter(pl.col("state") != "not_played", ~pl.col("is_title_game"), season_type="regular")
         sides = scheduled["home_is_fbs"].sum() + scheduled["away_is_fbs"].sum()
         assert (teams["expected_wins"] + teams["expected_losses"]).sum() == pytest.approx(sides), now
@@ -180,3 +181,28 @@ def assert_a_sound_morning(live, story, now, games, final_ratings, vanished):
     assert forecasts.join(weeks, on="rating_week").filter(pl.col("games_through") >= KICKOFF).is_empty(), now
     settled = stored(live, "weekly_ratings", year).filter(pl.col("week") < max(season.last_week, 1))
     assert settled["rating"].to_list() == pytest.approx(final_ratings["rating"][: settled.height].to_list()), now
+
+
+def assert_a_true_bracket(bracket, teams, games):
+    """Each playoff result is in it with its score, each winner goes on, and no loser has a chance left."""
+    assert teams.select("quarterfinal", "semifinal", "final", "national_title").sum().row(0) == pytest.approx(
+        (8, 4, 2, 1)
+    )
+    assert bracket.height == 11
+
+    def scores(rows):
+        return {
+            (row["game_id"], row[f"{side}_team_id"], row[f"{side}_points"])
+            for row in rows.to_dicts()
+            for side in ("home", "away")
+        }
+
+    decided = bracket.drop_nulls("winner_id")
+    assert scores(decided) == scores(games.filter("completed", pl.col("playoff_round").is_not_null()))
+    odds = {row["team_id"]: row for row in teams.to_dicts()}
+    for game in decided.to_dicts():
+        (loser,) = {game["home_team_id"], game["away_team_id"]} - {game["winner_id"]}
+        reached = ["quarterfinal", "semifinal", "final", "national_title"][game["round_number"] - 1]
+        assert (odds[game["winner_id"]][reached], odds[loser][reached], odds[loser]["national_title"]) == (1, 0, 0)
+        following = bracket.filter(round_number=game["round_number"] + 1)
+        assert following.is_empty() or game["winner_id"] in {*following["home_team_id"], *following["away_team_id"]}

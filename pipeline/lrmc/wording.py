@@ -120,7 +120,8 @@ def odds_notes(teams: Sequence[Mapping[str, Any]], rated: Mapping[str, Any]) -> 
     notes = []
     if (rules := teams[0]["playoff_format"]) != rated["season"]:
         notes.append(f"The playoff rules of {rated['season']} are not known, so these odds use those of {rules}.")
-    if short := sorted(row["team"] for row in teams if row["expected_wins"] + row["expected_losses"] < 11.5):
+    short = sorted(row["team"] for row in teams if row["expected_wins"] + row["expected_losses"] < 11.5)
+    if short and rated["season_stage"] != "postseason":
         named = listing(short) if len(short) <= 10 else f"{len(short)} teams"
         notes.append(f"Fewer than twelve games are listed for {named}. Wins and bowl odds are over the games listed.")
     return notes

@@ -1,6 +1,7 @@
 import pytest
 
-from support import Cli, rows
+from lrmc.model.constants import FEWEST_SIMULATIONS
+from support import ALL_SIMULATIONS, Cli, rows
 
 pytestmark = [pytest.mark.usefixtures("all_simulations"), pytest.mark.xdist_group("odds")]
 
@@ -63,9 +64,87 @@ def test_scenarios_combine_work_for_long_shots_and_show_the_unchanged_odds(read)
 def test_an_impossible_scenario_is_explained(read):
     coming, past = read.json("predict")[0], read.json("predict", "--week", 2)[0]
     read("odds", "--win-out", coming["home_team"], "--win-out", coming["away_team"]).fails("cannot both win")
-    read("odds", "--if", f"{past['home_team']} beats {past['away_team']}").fails("already played")
+    read("odds", "--if", f"{past['home_team']} beats {past['away_team']}").fails("in a playoff rematch")
+    past = read.json("predict", "--season", 2024, "--week", 2)[0]
+    read("odds", "--season", 2024, "--if", f"{past['home_team']} beats {past['away_team']}").fails("already played")
     read("odds", "--if", coming["home_team"]).fails("Georgia beats Texas")
-    read("odds", "--season", 2024, "--win-out", coming["home_team"]).fails("no regular-season game left")
+    read("odds", "--season", 2024, "--win-out", coming["home_team"]).fails("no regular-season game or title game left")
+
+
+@pytest.mark.parametrize(
+    ("event", "column", "chance"),
+    [
+        ("{team} wins the {conference}", "conference_title", 1),
+        ("{team} wins its conference.", "conference_title", 1),
+        ("{team} makes the playoff", "playoff", 1),
+        ("{team} misses the playoff", "playoff", 0),
+        ("{team} wins the title", "national_title", 1),
+        ("{team} wins out", "win_out", 1),
+    ],
+)
+def test_a_supposed_event_is_certain(read, event, column, chance):
+    team = next(row for row in read.json("odds") if row["playoff"] < 0.8 and row["conference_title"] > 0.1)
+    supposed = read.json("odds", "--if", event.format(**team))
+    assert (supposed[0]["team"], supposed[0][column]) == (team["team"], chance)
+    assert sum(row["playoff"] for row in supposed) == pytest.approx(12)
+    assert supposed[0]["simulations"] >= 200
+
+
+def test_an_event_that_cannot_happen_is_refused_with_the_reason(read):
+    first, second, *_, last = read.json("odds", "--conference", "tidewater")
+    outsider = next(row for row in read.json("odds") if row["conference"] not in ("Tidewater", "Independents"))
+    read("odds", "--if", f"{last['team']} wins the Tidewater").fails("can no longer win the Tidewater")
+    read("odds", "--if", f"{outsider['team']} wins the Tidewater").fails(f"is in the {outsider['conference']}")
+    both = [word for row in (first, second) for word in ("--if", f"{row['team']} wins the Tidewater")]
+    read("odds", *both).fails("None of 60,000")
+
+
+def test_a_race_keeps_its_title_game_under_a_scenario(read):
+    leader = read.json("odds", "--conference", "tidewater")[0]["team"]
+    shown = read("odds", "--conference", "tidewater", "--win-out", leader).succeeds().out
+    assert "Title game" in shown
+    assert "wins out (the regular season, and any conference title game)" in shown
+
+
+def test_a_conferences_games_are_in_the_order_of_their_stakes_for_its_race(read):
+    games = [
+        game
+        for game in read.json("odds", "--conference", "tidewater", "--games")
+        if game["conference_stakes"] is not None
+    ]
+    stakes = [game["conference_stakes"] for game in games]
+    assert stakes == sorted(stakes, reverse=True)
+    assert stakes[0] > 0.02
+    assert games[0]["home_conference_title_if_win"] >= games[0]["home_conference_title_if_loss"]
+    assert "Tidewater title chances" in read("odds", "--conference", "tidewater", "--games").out
+
+
+def test_a_teams_path_adds_up_to_its_odds(read):
+    team = next(row for row in read.json("odds") if row["playoff"] < 0.6)
+    path = read.json("odds", "--team", team["team"])
+    records, seeds, games, others = (
+        [row for row in path if row["breakdown"] == name] for name in ("records", "seeds", "games", "other_games")
+    )
+    assert sum(row["chance"] for row in records) == pytest.approx(1)
+    assert sum(row["chance"] * (row["playoff"] or 0) for row in records) == pytest.approx(team["playoff"], abs=0.01)
+    assert sum(row["chance"] for row in seeds) == pytest.approx(team["playoff"])
+    assert len(games) >= 2
+    for game in games + others:
+        chance = game["win_probability"]
+        if game["playoff_if_loss"] is not None and game["playoff_if_win"] is not None:
+            either_way = chance * game["playoff_if_win"] + (1 - chance) * game["playoff_if_loss"]
+            assert either_way == pytest.approx(team["playoff"])
+    assert others
+    assert team["team"] not in {name for game in others for name in (game["root_for"], game["opponent"])}
+    assert "Root for" in read("odds", "--team", team["team"]).succeeds().out
+    assert "Playoff" in read("team", team["team"]).succeeds().out
+
+
+def test_no_figure_rests_on_too_few_simulations(odds_db):
+    rare = rows(odds_db, f"FROM record_odds WHERE chance * {ALL_SIMULATIONS} < {FEWEST_SIMULATIONS} - 0.5")
+    assert rare.height > 50
+    assert rare["playoff"].null_count() == rare.height
+    assert rows(odds_db, "SELECT min(chance) FROM opponent_odds").item() >= FEWEST_SIMULATIONS / ALL_SIMULATIONS
 
 
 def test_whatif_takes_names_with_the_score_in_their_order(read):

@@ -230,6 +230,7 @@ def test_the_event_log_does_not_connect_for_each_event(cli, league_source):
 
 def test_run_history_moves_with_its_folder_and_keeps_the_users_settings(published, league_source, tmp_path):
     published("refresh", "--season", 2025, "--source", league_source).succeeds()
+    assert shown(published.db, "ratings") == [2023, 2024, 2025]
     settings = tmp_path / "lrmc.duckdb.work" / "dagster" / "dagster.yaml"
     settings.write_text(settings.read_text() + f"run_retries: {json.dumps({'max_retries': 7})}\n")
     shutil.move(settings.parents[1], tmp_path / "moved.duckdb.work")

@@ -133,7 +133,9 @@ def test_a_feeds_file_that_is_not_there_yet_holds_back_no_earlier_season(cli, se
     server.games, server.feeds = GAMES, feeds_of(GAMES.filter(pl.col("season") < 2025))
     said = cli("backfill", "2024-2025", "--source", "sportsdataverse").succeeds().err
     assert "lacks the box scores of 2025" in said
-    assert cli.json("status")[0]["inputs"] == "FCS games 2024-2025; box scores 2024; recruiting 2024; coaches 2024"
+    assert cli.json("status")[0]["inputs"] == (
+        "FCS games 2024-2025; box scores 2024; coaches 2024; recruiting 2024; rest 2024-2025"
+    )
     backtest = cli("backtest", "2024-2025", "--source", "sportsdataverse").succeeds()
     assert "The box scores of 2025 are left out" in backtest.err
 
@@ -185,8 +187,14 @@ def test_the_commands_know_the_fcs(full_db, league_db):
 def test_offense_and_defense_add_up_and_give_the_projected_score(full_db):
     assert rows(full_db, "SELECT max(abs(offense + defense - rating)) FROM all_ratings").item() < 1e-9
     sql = """
-        SELECT max(abs(home_score - (mean_total / 2 + home.offense - away.defense + home_edge / 2)))
-        FROM predictions AS game
+        SELECT max(abs(home_score - (mean_total / 2 + home.offense - away.defense + (home_edge + rest) / 2)))
+        FROM (
+            SELECT *, (
+                SELECT coalesce(sum(if(team_id = home_team_id, points, -points)), 0) FROM game_parts AS parts
+                WHERE parts.game_id = predictions.game_id AND part = 'rest'
+            ) AS rest
+            FROM predictions
+        ) AS game
         JOIN rated_weeks AS rated ON rated.season = game.season AND rated.week = rating_week
         JOIN all_ratings AS home ON (home.season, home.week, home.team_id) = (game.season, rating_week, home_team_id)
         JOIN all_ratings AS away ON (away.season, away.week, away.team_id) = (game.season, rating_week, away_team_id)

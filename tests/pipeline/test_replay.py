@@ -1,9 +1,15 @@
+from datetime import datetime, timedelta
+
 import polars as pl
 import pytest
 
 from feeds import feeds_of, with_fcs_games
-from lrmc.sources import read_games
-from replay import replay
+from lrmc.model.games.cleaning import clean_games
+from lrmc.sources import open_source, read_games
+from lrmc.sources.feeds.optional import POLLS
+from lrmc_assets.runtime.running import open_warehouse
+from replay import GAME, KICKOFF, assert_a_true_bracket, replay, stored
+from support import InMemory, refresh, set_clock, unplayed
 
 pytestmark = pytest.mark.integration
 
@@ -25,3 +31,33 @@ def test_a_simulated_season_is_right_on_every_morning_with_news(tmp_path, monkey
 def test_a_real_season_is_right_on_every_morning(real_data, tmp_path, monkeypatch, year):
     games = read_games(real_data / "cfbd", lambda _: range(year - 2, year + 1))
     replay(games.filter(pl.col("season") < year), games.filter(season=year), tmp_path, monkeypatch, seed=year)
+
+
+@pytest.mark.parametrize("with_polls", [True, False])
+def test_the_playoff_of_2024_is_true_on_every_morning(real_data, tmp_path, monkeypatch, with_polls):
+    """The source lists the title games, and then each round, only on the morning that they start."""
+    games = read_games(real_data / "cfbd", lambda _: range(2023, 2025))
+    polls = open_source(str(real_data / "cfbd"), api_key=None).feed(POLLS, 2024, None) if with_polls else POLLS.empty()
+    timed = clean_games(games.filter(season=2024), datetime(2026, 1, 1)).games
+    earned = timed.filter(pl.col("is_title_game") | pl.col("playoff_round").is_not_null())
+    earned = earned.with_columns(listed=pl.col("kickoff").min().over("playoff_round") - timedelta(hours=16))
+
+    with open_warehouse(tmp_path / "live.duckdb") as live:
+        for day in range(53):
+            now = datetime(2024, 11, 30, 14) + timedelta(days=day)
+            hidden = earned.filter(pl.col("listed") > now)["game_id"].to_list()
+            shown = unplayed(games.filter(~pl.col("game_id").is_in(hidden)), now < KICKOFF + GAME)
+            ranked_through = 15 if now > datetime(2024, 12, 9) else 14 if now > datetime(2024, 12, 4) else 13
+            set_clock(monkeypatch, now)
+            refresh(live, InMemory(shown, {"polls": polls.filter(pl.col("week") <= ranked_through)}), 2024)
+            bracket, teams = (stored(live, table, 2024) for table in ("playoff_bracket", "season_odds"))
+            assert_a_true_bracket(bracket, teams, stored(live, "all_games", 2024))
+            if ranked_through == 15 and (with_polls or now > datetime(2025, 1, 1)):
+                assert not bracket["is_projected"].any()
+                pairs = {frozenset(pair) for pair in bracket.select("home_team", "away_team").drop_nulls().rows()}
+                assert pairs <= {frozenset(pair) for pair in earned.select("home_team", "away_team").rows()}
+    assert bracket.filter(round="championship").select("home_team", "away_team", "away_points").row(0) == (
+        "Notre Dame",
+        "Ohio State",
+        34,
+    )

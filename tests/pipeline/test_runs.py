@@ -34,6 +34,22 @@ def test_a_finished_season_is_fetched_again_only_for_a_reload(cli, server):
     assert server.seasons_asked() == [2023]
 
 
+def test_published_odds_keep_each_week_as_it_was_and_grow_only_with_a_change(cli, server):
+    whole, server.games = server.games, cut_off(server.games, 2025, 8)
+    cli("refresh", "--season", 2025).succeeds()
+    then = rows(cli.db, "FROM season_odds ORDER BY team_id")
+    cli("refresh", "--season", 2025).succeeds()
+    server.games = changed(whole, (pl.col("season") == 2025) & (pl.col("week") == 2), home_points=50, away_points=0)
+    cli("refresh", "--season", 2025).succeeds()
+
+    assert rows(cli.db, "SELECT DISTINCT publication, week FROM published_odds ORDER BY 1").rows() == [(1, 8), (2, 9)]
+    assert rows(cli.db, "FROM published_odds WHERE week = 8 ORDER BY team_id").select(then.columns).equals(then)
+    assert {row["team"]: row["playoff"] for row in cli.json("odds", "--week", 8)} == dict(
+        then["team", "playoff"].rows()
+    )
+    assert "as published on" in cli("odds", "--week", 8).err
+
+
 def test_a_changed_season_recomputes_the_later_ones_and_keeps_what_was_published(published, server, tmp_path):
     before = rows(published.db, "FROM published_ratings")
     server.games = changed(server.games, FIRST_GAME, home_points=0, away_points=60)

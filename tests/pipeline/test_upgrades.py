@@ -16,6 +16,7 @@ from support import ROOT, assert_same_numbers, rows
 pytestmark = pytest.mark.integration
 
 HISTORY = "SELECT publication, published_at, team_id, rating FROM published_ratings WHERE publication <= 2 ORDER BY ALL"
+ODDS = "SELECT season, week, team_id, playoff, national_title FROM "
 ABOVE_THE_CHAINS = "ROW_SUMS = "
 MANUAL = (ROOT / "docs" / "developing.md").read_text()
 NEW_TABLE, NEW_ASSET = (re.findall(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL)[0] for language in ("sql", "py"))
@@ -53,10 +54,13 @@ def test_format_2_stays_whole_through_a_later_releases_upgrade(cli, tmp_path):
     ]
     before = [as_stored(cli.db, sql) for sql in kept]
     assert all(found and found != [(0,)] for found in before)
+    odds = as_stored(cli.db, ODDS + "season_odds ORDER BY ALL")
+    assert odds
     assert len(cli.json("top")) == 25
     later = release(tmp_path / "later", ("pipeline/lrmc/model/version.py", "REVISION = ", "REVISION = 1 + "))
     assert "Published" in cli.spawn("upgrade", env=later).succeeds().err
     assert [as_stored(cli.db, sql) for sql in kept] == before
+    assert as_stored(cli.db, ODDS + "published_odds WHERE publication = 1 ORDER BY ALL") == odds
 
 
 def test_every_reading_command_works_on_format_1_and_leaves_it_as_it_is(format_1, tmp_path):

@@ -50,19 +50,14 @@ class Outlook:
 
     def field(self) -> Rows:
         """By seed, each with its `first_round` and its whole `path` in words."""
-        teams = []
-        for row in sorted(
-            (row for row in self["season_odds"] if row["likely_seed"]), key=lambda row: row["likely_seed"]
-        ):
-            games = [
-                game
-                for game in self["playoff_bracket"]
-                if row["team_id"] in (game["home_team_id"], game["away_team_id"])
-            ]
-            steps = ["bye"] * (not games or games[0]["round_number"] > 1)
-            steps += [words for game in games if (words := wording.playoff_step(game, row["team_id"]))]
-            teams.append(row | {"first_round": steps[0], "path": "; ".join(steps)})
-        return teams
+        seeded = sorted((row for row in self["season_odds"] if row["likely_seed"]), key=lambda row: row["likely_seed"])
+        steps = [self._steps(row["team_id"]) for row in seeded]
+        return [row | {"first_round": its[0], "path": "; ".join(its)} for row, its in zip(seeded, steps, strict=True)]
+
+    def _steps(self, team_id: int) -> list[str]:
+        games = [game for game in self["playoff_bracket"] if _plays(team_id, game)]
+        bye = ["bye"] if not games or games[0]["round_number"] > 1 else []
+        return bye + [words for game in games if (words := wording.playoff_step(game, team_id))]
 
     def path(self, team_id: int) -> TeamPath | None:
         """None for a team outside the FBS."""
@@ -73,10 +68,14 @@ class Outlook:
         if not its("season_odds"):
             return None
         games = [_from_its_side(game) for game in its("team_game_odds")]
-        opponents = its("opponent_odds")
+        odds, bracket = its("season_odds")[0], self["playoff_bracket"]
+        over = {game["round"] for game in bracket if game["winner_id"] is not None and _plays(team_id, game)}
+        over |= {"title_game"} if odds["is_conference_settled"] else set()
+        opponents = [row for row in its("opponent_odds") if row["round"] not in over]
         rounds = dict.fromkeys(row["round"] for row in opponents)
+        is_in_the_field = odds["likely_seed"] and not bracket[0]["is_projected"]
         return TeamPath(
-            its("season_odds")[0],
+            odds | {"path": "; ".join(self._steps(team_id)) if is_in_the_field else None},
             sorted(its("record_odds"), key=lambda row: -row["wins"]),
             its("seed_odds"),
             sorted((game for game in games if game["is_own"]), key=lambda game: game["week"]),
@@ -98,6 +97,10 @@ def published_in(connection: duckdb.DuckDBPyConnection, season: int, week: int) 
         season=season,
         week=week,
     )
+
+
+def _plays(team_id: int, game: dict[str, Any]) -> bool:
+    return team_id in (game["home_team_id"], game["away_team_id"])
 
 
 def _from_its_side(game: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """`lrmc odds`: the season's odds, a conference's race, the bracket, the games that matter, and scenarios."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 import duckdb
@@ -141,11 +141,8 @@ def odds(
                 raise LrmcError(f"{its_name} is not an FBS team in {rated['season']}, so it has no odds.")
             show_path(path, title, form)
         elif games:
-            if not (coming := outlook.games_at_stake(name or None)):
-                say("No coming game is listed that the committee will see. `lrmc odds --bracket` has the playoff's.")
-            prize, chances = ("conference_title", f"{name} title") if name else ("playoff", "Playoff")
             header = [column.name for column in columns(connection, "game_odds")]
-            show(first(coming, count, form), form, _at_stake(prize), f"{chances} chances at stake: {title}", header)
+            _show_games(first(outlook.games_at_stake(name or None), count, form), name, title, form, header)
         elif bracket:
             _show_bracket(outlook, title, form)
         else:
@@ -161,6 +158,20 @@ def odds(
             elif is_set and form.is_for_people and not count:
                 teams = [row for row in teams if row["likely_seed"]]
             show(first(teams, count, form), form, _beside_now(headings) if is_scenario else headings, title)
+
+
+def _show_games(games: Sequence[Row], conference: str | None, title: str, form: Format, header: list[str]) -> None:
+    if not games:
+        say("No coming game is listed that the committee will see. `lrmc odds --bracket` has the playoff's.")
+    if (
+        form.is_for_people
+        and conference
+        and (race := [game for game in games if game["conference_stakes"] is not None])
+    ):
+        show(race, form, _at_stake("conference_title"), f"{conference} title chances at stake: {title}")
+        if not (games := games[len(race) :]):
+            return
+    show(games, form, _at_stake("playoff"), f"Playoff chances at stake: {title}", header)
 
 
 def _show_bracket(outlook: Outlook, title: str, form: Format) -> None:

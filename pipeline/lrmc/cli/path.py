@@ -24,6 +24,8 @@ def show_path(path: TeamPath, title: str, form: Format) -> None:
 
     odds = path.odds
     show([odds], form, headline(odds), f"{odds['team']}, {title}")
+    if odds["path"]:
+        show([odds], form, {"Seed": "likely_seed", "In the playoff": "path"})
     # Only the prizes that are still in play.
     prizes = {name: prize for name, prize in _PRIZES.items() if _LEAST_SHOWN <= (odds[prize] or 0) <= 1 - _LEAST_SHOWN}
     prizes = {name: prize for name, prize in prizes.items() if prize != "conference_title" or odds["has_title_race"]}
@@ -58,10 +60,10 @@ def show_path(path: TeamPath, title: str, form: Format) -> None:
             {str(row["seed"]): _chance(str(row["seed"])) for row in seeds},
             "The chance of each seed",
         )
-    if opponents := [row for row in path.opponents if row["chance"] < 1 or odds["national_title"]]:
+    if path.opponents:
         headings = {"Round": lambda row: wording.round_name(row["round"]), "Opponent": "opponent"}
         show(
-            opponents,
+            path.opponents,
             form,
             {**headings, "Chance of that game": lambda row: wording.percent(row["chance"], odds["is_playoff_settled"])},
             "Its likeliest opponents",
@@ -78,4 +80,4 @@ def headline(odds: Row) -> Headings:
     shown = {
         name: partial(wording.odds, column=column) for name, column in columns.items() if wording.odds(odds, column)
     }
-    return {"Projected": wording.projected_record, **shown}
+    return {"Record" if odds["win_out"] is None else "Projected": wording.projected_record, **shown}

@@ -43,6 +43,7 @@ class Scenario:
             raise LrmcError(f"{name} cannot play itself.")
         meetings = self._games_of(winner) & self._games_of(loser) & self._moment.is_listed
         left = np.flatnonzero(meetings & self._moment.is_to_come & ~(self._season.is_regular & is_in_playoff))
+        has_met = (meetings & self._moment.is_known).any()
         conference, both = self._season.conferences[winner], (winner_id, loser_id)
         is_race_open = all(
             self._may_win(each, "conference_title") and not self._now[each]["is_conference_settled"] for each in both
@@ -57,14 +58,15 @@ class Scenario:
             )
             self._settled += [(flag, pl.col("conference") == conference) for flag in ("conference", "title_game")]
         elif out := [self._team(each)[1] for each in both if not self._may_win(each, "national_title")]:
-            if (meetings & self._moment.is_known).any():
+            if has_met:
                 raise LrmcError(
                     f"{name} and {other} have already played, and {out[0]} cannot now be in a playoff game. "
                     "`lrmc whatif` changes a result."
                 )
             raise LrmcError(f"{name} and {other} are not due to meet, and {out[0]} cannot now be in a playoff game.")
         else:
-            self._require(f"{name} beats {other} in the playoff", lambda batch: batch.beats_in_playoff(winner, loser))
+            where = "a playoff rematch" if has_met else "the playoff"
+            self._require(f"{name} beats {other} in {where}", lambda batch: batch.beats_in_playoff(winner, loser))
             self._settled += [
                 ("playoff", pl.col("team_id").is_in(both)),
                 ("national_title", pl.col("team_id") == loser_id),
