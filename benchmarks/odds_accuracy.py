@@ -13,7 +13,8 @@ from lrmc.api.odds import simulation_of
 from lrmc.model.odds.records import records
 from lrmc.model.odds.table import count_odds, win_interval
 from lrmc.model.odds.world import Moment, World
-from lrmc.warehouse.frames import read_strengths, stored_seasons
+from lrmc.model.rating.stored import stored_situations
+from lrmc.warehouse.frames import read_seasons, read_strengths, stored_seasons
 
 YEARS = range(2015, 2025)
 
@@ -29,9 +30,11 @@ if __name__ == "__main__":
             held = []
             for year, season in stored_seasons(connection, YEARS).items():
                 weekly = read_strengths(connection, year)
-                simulated = wins(Moment(season, week, weekly[week]), 2000)
+                parts = (read_seasons(connection, table, [year]) for table in ("game_parts", "models"))
+                situations = stored_situations(season, *parts)
+                simulated = wins(Moment(season, week, weekly[week], situations), 2000)
                 low, high = win_interval(np.array([np.bincount(team, minlength=20) for team in simulated]) / 2000)
-                actual = wins(Moment(season, season.last_week, weekly[-1]), 1)[:, 0]
+                actual = wins(Moment(season, season.last_week, weekly[-1], situations), 1)[:, 0]
                 held.extend((low <= actual) & (actual <= high))
             print(f"from week {week}, the interval held for {np.mean(held):.1%} of {len(held):,} teams")
 
