@@ -128,15 +128,17 @@ _RANGES = {
 RANGES = {name: limits for limits, names in _RANGES.items() for name in names.split()}
 
 # The committee's stand-in, which `benchmarks/fit_committee.py` fits to the rankings of 2014-23.
-COMMITTEE = {"rating": 0.202, "record": 1.239, "losses": -0.671, "title": 0.877, "lost_title_game": 1.461}
-# Once there is a real ranking: the weights of a team's place in it, and of what it has done since.
+COMMITTEE = {"rating": 0.203, "record": 1.242, "losses": -0.673, "title": 0.885, "lost_title_game": 1.462}
+# Once there is a real ranking, a team starts with the score of its place there. These weigh that place again, and
+# what the team has done since.
 FROM_RANKING = {
-    "worth": 1.573,
-    "place": 1.034,
-    "rating": 0.323,
-    "record": 1.631,
-    "losses": -2.736,
-    "title": 1.772,
-    "lost_title_game": 1.274,
+    "place": 0.556,
+    "rating": 0.195,
+    "record": 0.934,
+    "games": 0.263,
+    "losses": -1.564,
+    "title": 0.982,
+    "lost_title_game": 0.961,
 }
-SURENESS_POWER = 0.304  # those weights are divided by the weeks left to this power
+COMMITTEE_VARIANCE = {"games": 0.339, "losses": 0.428}  # what each one since that ranking adds to a score's variance
+HEAD_TO_HEAD = 0.942  # a team passes the neighbour that it beat when its score is within this

@@ -1,6 +1,7 @@
 """A stand-in for the selection committee, which starts from the committee's latest real ranking.
 
-Both of its parts are Plackett-Luce models: add a standard Gumbel draw to each team's score, and sort.
+A team moves from its place only by playing, and the doubt about it grows with each game. Before the first ranking,
+every team is in doubt alike: a Plackett-Luce model, which adds a standard Gumbel draw to each score.
 """
 
 from collections.abc import Mapping, Sequence
@@ -10,10 +11,10 @@ from typing import TypeAlias
 import numpy as np
 import polars as pl
 
-from lrmc.model.constants import COMMITTEE, FROM_RANKING, SURENESS_POWER
+from lrmc.model.constants import COMMITTEE, COMMITTEE_VARIANCE, FROM_RANKING, HEAD_TO_HEAD
 from lrmc.model.games.comparisons import COMMITTEE_POLL
 from lrmc.model.games.season import Season
-from lrmc.model.numerics import Bools, Floats, totals
+from lrmc.model.numerics import Bools, Floats, Ints, totals
 from lrmc.model.odds.conferences import Titles
 from lrmc.model.odds.records import records
 from lrmc.model.odds.world import World, column
@@ -21,6 +22,8 @@ from lrmc.model.rating.in_season import Strengths
 from lrmc.model.rating.resume import top_team_loss_chance, top_team_losses
 
 Features: TypeAlias = dict[str, Floats | Bools]
+
+_NEIGHBOURS = 32  # head-to-head counts in this many places, which is well past the largest field
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,53 @@ class Ranking:
     week: int
     place: Floats  # NaN for a team outside it
     features: Features
+
+
+class Meetings:
+    """Who beat whom in the `counted` games and the title games. Of two meetings, the later one decides."""
+
+    def __init__(self, season: Season, counted: Bools, home_wins: Floats, titles: Titles | None = None) -> None:
+        self._home, self._home_wins, self._titles = season.schedule.home, home_wins, titles
+        rows = np.flatnonzero(counted)
+        rows = rows[np.argsort(season.schedule.week[rows], kind="stable")]
+        games = season.schedule[rows]
+        self._row = np.full((season.size, season.size), -1, dtype=np.int32)
+        sides = np.column_stack([games.home, games.away])
+        self._row[sides, sides[:, ::-1]] = rows[:, None]
+
+    def have_met(self, team: Ints, other: Ints) -> Bools:
+        """At [simulation, pair]."""
+        met = self._row[team, other] >= 0
+        if self._titles is not None:
+            met |= self._titles.opponent[team, np.arange(len(team))[:, None]] == other
+        return np.asarray(met)
+
+    def beat(self, team: Ints, other: Ints, simulation: Ints) -> Bools:
+        row = self._row[team, other]
+        won = (row >= 0) & (self._home_wins[row, simulation] == (self._home[row] == team))
+        if self._titles is None:
+            return np.asarray(won)
+        met_for_title = self._titles.opponent[team, simulation] == other
+        return np.where(met_for_title, self._titles.lost_title_game[other, simulation], won)
+
+
+def final_scores(
+    world: World, ranking: Ranking | None, is_final: bool, before_selection: Bools, rating: Floats, titles: Titles
+) -> Floats:
+    """The order on selection day, at [team, simulation]; higher is better. `is_final` says `ranking` is that day's."""
+    season, final = world.season, simulated_features(world, before_selection, rating, titles)
+    meetings = Meetings(season, before_selection, world.home_wins, titles)
+    if ranking is None:
+        score = weighted(final, COMMITTEE)
+        score -= np.log(world.random.standard_exponential(score.shape, dtype=np.float32) + np.float32(1e-20))
+        return with_head_to_head(season, score, meetings, np.zeros(score.shape, dtype=bool))
+
+    since = changes_since(season, ranking, final)
+    if is_final:
+        score, place = expected_score(since), column(ranking.place)
+        return np.where(np.isnan(place), score, score.max() + season.size - place)
+    score = expected_score(since) + np.sqrt(variance(since)) * world.noise(season.size)
+    return with_head_to_head(season, score, meetings, is_idle(since))
 
 
 def latest_ranking(season: Season, week: int, weekly: Sequence[Strengths], polls: pl.DataFrame) -> Ranking | None:
@@ -54,7 +104,8 @@ def real_features(season: Season, week: int, strengths: Strengths) -> Features:
     losses = totals(sides.home, sides.margin < 0, season.size).astype(np.int64)
     record = top_team_losses(season.is_ranked, games, strengths, losses.max())[losses, np.arange(season.size)]
     won, lost = (totals(finals.home, sign * finals.margin > 0, season.size) for sign in (1, -1))
-    return _features(column(strengths.rating), column(record), column(losses), column(won), column(lost))
+    played = column(games.games_played(season.size))
+    return _features(column(strengths.rating), column(record), played, column(losses), column(won), column(lost))
 
 
 def simulated_features(world: World, before_selection: Bools, rating: Floats, titles: Titles) -> Features:
@@ -70,7 +121,8 @@ def simulated_features(world: World, before_selection: Bools, rating: Floats, ti
     lost = whole[team, simulation]
     loss_chance = top_team_loss_chance(season.is_ranked, strengths, titles.opponent[team, simulation], 0.0)
     record[team, simulation] -= loss_chance * (at_most[lost, team] - (lost > 0) * at_most[lost - 1, team])
-    return _features(rating, record, losses, titles.is_champion, titles.lost_title_game)
+    games = column(season.schedule[before_selection].games_played(season.size)) + (titles.opponent >= 0)
+    return _features(rating, record, games, losses, titles.is_champion, titles.lost_title_game)
 
 
 def changes_since(
@@ -86,23 +138,67 @@ def changes_since(
     return {"worth": column(worth), "place": column(-np.log(place + 1)), **since}
 
 
-def score(season: Season, ranking: Ranking | None, final: Features) -> Floats:
-    """Before the noise. The nearer a ranking is to selection day, the surer it is."""
-    if ranking is None:
-        return weighted(final, COMMITTEE)
-    weeks_left = max(season.title_week - ranking.week, 1)
-    return weighted(changes_since(season, ranking, final), FROM_RANKING) / np.float32(weeks_left**SURENESS_POWER)
+def is_idle(since: Features) -> Bools:
+    return since["games"] <= 0
+
+
+def expected_score(since: Features, weights: Mapping[str, float] = FROM_RANKING) -> Floats:
+    """An idle team's rating and record drift with its opponents' results, but the committee leaves it where it was."""
+    moved = weighted(since, {name: weight for name, weight in weights.items() if name != "place"})
+    return np.asarray(since["worth"] + np.float32(weights["place"]) * since["place"] + moved * ~is_idle(since))
+
+
+def variance(since: Features, weights: Mapping[str, float] = COMMITTEE_VARIANCE) -> Floats:
+    return np.asarray(weighted(since, weights).clip(min=0) * ~is_idle(since))
+
+
+def with_head_to_head(
+    season: Season, score: Floats, meetings: Meetings, idle: Bools, reach: float = HEAD_TO_HEAD
+) -> Floats:
+    """Neighbours near the top trade scores if the lower one beat the higher and is within `reach` of it.
+
+    Two idle teams never do, since the committee knew their result when it ordered them.
+    """
+    order, traded = _leaders(season, score), score.copy()
+    for first in 0, 1:  # odd places and then even ones, so that no team is in two trades at once
+        higher, lower = order[:, first:-1:2], order[:, first + 1 :: 2]
+        simulation, pair = np.nonzero(meetings.have_met(higher, lower))
+        one, other = higher[simulation, pair], lower[simulation, pair]
+        trades = (
+            meetings.beat(other, one, simulation)
+            & (traded[one, simulation] - traded[other, simulation] < reach)
+            & ~(idle[one, simulation] & idle[other, simulation])
+        )
+        simulation, pair, one, other = (each[trades] for each in (simulation, pair, one, other))
+        higher[simulation, pair], lower[simulation, pair] = other, one
+        traded[one, simulation], traded[other, simulation] = traded[other, simulation], traded[one, simulation]
+    return traded
+
+
+def _leaders(season: Season, score: Floats) -> Ints:
+    """The teams in the top places, at [simulation, place]. For speed, those that never get there are not sorted."""
+    count = min(_NEIGHBOURS, int(season.is_ranked.sum()))
+    lowest = np.sort(score.min(axis=1)[season.is_ranked])[-count]
+    teams = np.flatnonzero(season.is_ranked & (score.max(axis=1) >= lowest))
+    behind = np.negative(score[teams].T, order="C")
+    if len(teams) <= 4 * count:  # so few that one sort is quicker than a partition and a sort
+        return teams[np.argsort(behind, axis=1)[:, :count]]
+    top = np.argpartition(behind, count - 1, axis=1)[:, :count]
+    return teams[np.take_along_axis(top, np.argsort(np.take_along_axis(behind, top, 1), axis=1), 1)]
 
 
 def weighted(features: Features, weights: Mapping[str, float]) -> Floats:
     return np.asarray(sum(np.float32(weight) * features[name] for name, weight in weights.items()))
 
 
-def _features(rating: Floats, record: Floats, losses: Floats, title: Floats | Bools, lost: Floats | Bools) -> Features:
+def _features(
+    rating: Floats, record: Floats, games: Floats, losses: Floats, title: Floats | Bools, lost: Floats | Bools
+) -> Features:
     chance = record.clip(1e-4, 1 - 1e-4)
     return {
         "rating": rating,
         "record": np.log((1 - chance) / chance),
+        "games": games,
         "losses": losses,
         "title": title,
         "lost_title_game": lost,

@@ -97,13 +97,6 @@ class Simulation:
         rating = later_ratings(world, before_selection)
         titles = play_titles(world, self.races, countable_wins(world, before_selection), rating, supposed.title_winners)
 
-        score = committee.score(
-            season, self.ranking, committee.simulated_features(world, before_selection, rating, titles)
-        )
-        if self.ranking and self.has_final_ranking:
-            place = self.ranking.place[:, None]
-            score = np.where(np.isnan(place), score, score.max() + season.size - place)
-        else:
-            score -= np.log(world.random.standard_exponential(score.shape, dtype=np.float32) + np.float32(1e-20))
+        score = committee.final_scores(world, self.ranking, self.has_final_ranking, before_selection, rating, titles)
         seeds = seed_field(season, self.format, score, titles.is_champion, self.stated)
         return Batch(self, world, titles, score, seeds, play_bracket(world, self.format, seeds))
