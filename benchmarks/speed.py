@@ -113,7 +113,13 @@ def time_commands(league: League, repeats: int) -> Iterator[Row]:
     yield "`odds --conference`", run("odds", "--conference", conference), []
     yield "`odds --bracket`", run("odds", "--bracket"), []
     yield "`odds --games`", run("odds", "--games"), []
-    yield "`odds --win-out`", run("odds", "--win-out", home), []
+    yield "`odds --team`", run("odds", "--team", home), [(1 / 3, "T")]
+    yield "`odds --win-out`", run("odds", "--win-out", home), [(1 / 3, "T")]
+    yield (
+        "`odds --if`, a long shot's playoff place",
+        run("odds", "--if", f"{long_shot()} makes the playoff"),
+        [(1 / 3, "T")],
+    )
     yield "`odds --week 5`", run("odds", "--week", 5), []
     yield "`whatif`", run("whatif", "--game", game, "--score", "31-32"), [(1 / 5, "T")]
     yield "`rate`, from the files", run("rate", league.whole), []
@@ -137,6 +143,7 @@ def time_sql(league: League, repeats: int) -> Iterator[Row]:
         **{name: f"SELECT {name}({literal(conference)}, {season})" for name in ("conference_of", "conferences_named")},
         "team_history": f"FROM team_history({team})",
         "rating_parts": f"FROM rating_parts({season}, 14)",
+        "input_parts": f"FROM input_parts({season}, 14)",
         "explain_rating": f"FROM explain_rating({team}, {season})",
         "ratings_as_of": "FROM ratings_as_of('2999-01-01')",
     }
@@ -159,6 +166,14 @@ def coming_game() -> tuple[int, str, str, str]:
             "SELECT game_id, home_team, away_team, home_conference FROM games "
             "WHERE is_next AND conference_game ORDER BY game_id"
         ).fetchall()[0]
+
+
+def long_shot() -> str:
+    """Rare enough that a scenario plays the most simulations that it may."""
+    with lrmc.connect(DB) as connection:
+        return str(
+            connection.sql("SELECT team FROM season_odds ORDER BY season DESC, abs(playoff - 0.015)").fetchall()[0][0]
+        )
 
 
 def time_districts(seed: int, repeats: int) -> Iterator[Row]:

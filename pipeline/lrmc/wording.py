@@ -94,7 +94,9 @@ def playoff_step(game: Mapping[str, Any], team_id: int) -> str:
     if game["winner_id"] is not None:
         points = sorted((game["home_points"], game["away_points"]), reverse=True)
         return f"{'beat' if game['winner_id'] == team_id else 'lost to'} {opponent} {points[0]}-{points[1]}"
-    return f"{'plays' if not game['is_hosted'] else 'hosts' if side == 'home' else 'at'} {opponent}"
+    if game["is_hosted"]:
+        return f"{'hosts' if side == 'home' else 'at'} {opponent}"
+    return f"{'may play' if game['is_projected'] else 'plays'} {opponent}"
 
 
 def playoff_side(game: Mapping[str, Any], side: str) -> str:
@@ -109,7 +111,8 @@ def playoff_outcome(game: Mapping[str, Any]) -> str:
         return f"{game[f'{side}_team']} won {game[f'{side}_points']}-{game[f'{other}_points']}"
     if (chance := game["home_win_probability"]) is None:
         return ""
-    return f"{game['home_team' if chance >= 0.5 else 'away_team']} {percent(max(chance, 1 - chance), False)}"
+    favorite = f"{game['home_team' if chance >= 0.5 else 'away_team']} {percent(max(chance, 1 - chance), False)}"
+    return f"{favorite}, if they meet" if game["is_projected"] else favorite
 
 
 def odds_notes(teams: Sequence[Mapping[str, Any]], rated: Mapping[str, Any]) -> list[str]:

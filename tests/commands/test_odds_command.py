@@ -91,9 +91,12 @@ def test_a_supposed_event_is_certain(read, event, column, chance):
 
 
 def test_an_event_that_cannot_happen_is_refused_with_the_reason(read):
-    first, second, *_, last = read.json("odds", "--conference", "tidewater")
+    first, second, *_ = read.json("odds", "--conference", "tidewater")
+    last = read.json("odds", "--conference", "tidewater", "--season", 2024, "--week", 12)[-1]
     outsider = next(row for row in read.json("odds") if row["conference"] not in ("Tidewater", "Independents"))
-    read("odds", "--if", f"{last['team']} wins the Tidewater").fails("can no longer win the Tidewater")
+    read("odds", "--season", 2024, "--week", 12, "--if", f"{last['team']} wins the Tidewater").fails(
+        "can no longer win"
+    )
     read("odds", "--if", f"{outsider['team']} wins the Tidewater").fails(f"is in the {outsider['conference']}")
     both = [word for row in (first, second) for word in ("--if", f"{row['team']} wins the Tidewater")]
     read("odds", *both).fails("None of 60,000")

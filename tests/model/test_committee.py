@@ -11,6 +11,7 @@ from lrmc.model.odds import committee
 from lrmc.model.odds.conferences import Titles
 from lrmc.model.odds.simulation import Simulation
 from lrmc.model.odds.table import count_odds
+from lrmc.model.odds.world import Supposition
 from lrmc.model.rating.in_season import InSeason
 from support import NO_POLLS, game, league, raw, seasons_of
 
@@ -32,7 +33,7 @@ def simulated(model, week, ranked_in=None):
         ids = model.season.team_ids[top]
         polls = pl.DataFrame({"week": ranked_in, "poll": "CFP", "poll_rank": range(1, 26), "team_id": ids})
     simulation = Simulation(model.season, model.situations, week, weekly, polls, pl.DataFrame())
-    return next(simulation.batches(COUNT, 0, {})), top
+    return next(simulation.batches(COUNT, 0, Supposition())), top
 
 
 @pytest.mark.parametrize("week", [13, 14])
@@ -118,7 +119,7 @@ def test_head_to_head_reaches_past_a_field_of_24(model, spread):
 
 @pytest.mark.xdist_group("real")
 def test_the_idle_teams_behind_alabama_in_2024_have_little_chance(real):
-    teams = count_odds(simulation_of(real, 2024, 14), count=4000).teams
+    teams = count_odds(simulation_of(real, 2024, 14), count=4000).season_odds
     behind = teams.filter(pl.col("team").is_in(["Miami", "Ole Miss", "South Carolina"]))
     assert behind.height == 3
     assert behind["playoff"].sum() < 0.1

@@ -1,5 +1,7 @@
 """A new playoff format is one entry, and the model, the commands and the site follow it."""
 
+import re
+
 import polars as pl
 import pytest
 
@@ -37,7 +39,9 @@ def test_a_format_is_one_entry(cli, tmp_path, monkeypatch, rules, games_by_round
     assert [row["likely_seed"] for row in field] == list(range(1, rules.field + 1))
     assert [row["first_round"] for row in field].count("bye") == rules.byes
     assert field[rules.byes]["first_round"] == f"hosts {field[-1]['team']}"
-    assert f"hosts {field[-1]['team']}" in (tmp_path / "site" / "odds.html").read_text(encoding="utf-8")
+    page = " ".join(re.sub(r"<[^>]+>", " ", (tmp_path / "site" / "odds.html").read_text(encoding="utf-8")).split())
+    assert f"{field[rules.byes]['team']} hosts {rules.field} {field[-1]['team']}" in page
+    assert f"a place among the {rules.field}" in page
     cli("odds", "--team", field[0]["team"]).succeeds()
 
 

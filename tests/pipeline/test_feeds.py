@@ -104,7 +104,8 @@ def test_the_warehouse_and_status_say_which_inputs_were_used(full_db, league_db)
         134,
         26,
     )
-    assert Cli(league_db).json("status")[0]["inputs"] == "rest 2023-2025"
+    # In that league only a postseason game has one side better rested, and 2025 has none yet.
+    assert Cli(league_db).json("status")[0]["inputs"] == "rest 2023-2024"
 
 
 def test_a_weekly_refresh_costs_at_most_ten_calls(full, server):

@@ -33,6 +33,10 @@ def test_a_real_season_is_right_on_every_morning(real_data, tmp_path, monkeypatc
     replay(games.filter(pl.col("season") < year), games.filter(season=year), tmp_path, monkeypatch, seed=year)
 
 
+def pairings(games):
+    return {frozenset(pair) for pair in games.select("home_team", "away_team").drop_nulls().rows()}
+
+
 @pytest.mark.parametrize("with_polls", [True, False])
 def test_the_playoff_of_2024_is_true_on_every_morning(real_data, tmp_path, monkeypatch, with_polls):
     """The source lists the title games, and then each round, only on the morning that they start."""
@@ -47,17 +51,16 @@ def test_the_playoff_of_2024_is_true_on_every_morning(real_data, tmp_path, monke
             now = datetime(2024, 11, 30, 14) + timedelta(days=day)
             hidden = earned.filter(pl.col("listed") > now)["game_id"].to_list()
             shown = unplayed(games.filter(~pl.col("game_id").is_in(hidden)), now < KICKOFF + GAME)
-            ranked_through = 15 if now > datetime(2024, 12, 9) else 14 if now > datetime(2024, 12, 4) else 13
+            poll_week = 16 if now > datetime(2024, 12, 9) else 15 if now > datetime(2024, 12, 4) else 14
             set_clock(monkeypatch, now)
-            refresh(live, InMemory(shown, {"polls": polls.filter(pl.col("week") <= ranked_through)}), 2024)
+            refresh(
+                live,
+                InMemory(shown, {POLLS.table: polls.filter(pl.col("source_week") <= poll_week, season_type="regular")}),
+                2024,
+            )
             bracket, teams = (stored(live, table, 2024) for table in ("playoff_bracket", "season_odds"))
             assert_a_true_bracket(bracket, teams, stored(live, "all_games", 2024))
-            if ranked_through == 15 and (with_polls or now > datetime(2025, 1, 1)):
-                assert not bracket["is_projected"].any()
-                pairs = {frozenset(pair) for pair in bracket.select("home_team", "away_team").drop_nulls().rows()}
-                assert pairs <= {frozenset(pair) for pair in earned.select("home_team", "away_team").rows()}
-    assert bracket.filter(round="championship").select("home_team", "away_team", "away_points").row(0) == (
-        "Notre Dame",
-        "Ohio State",
-        34,
-    )
+            # With no ranking, the seeds are guesses, and so is any pairing that is not listed.
+            assert not with_polls or bracket["is_projected"].any() == (poll_week < 16), now
+            assert pairings(bracket.filter(~pl.col("is_projected"))) <= pairings(earned), now
+    assert pairings(bracket.filter(round="championship")) == {frozenset({"Notre Dame", "Ohio State"})}

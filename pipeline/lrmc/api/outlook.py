@@ -48,6 +48,9 @@ class Outlook:
         games = (game for game in self["game_odds"] if members & {game["home_team_id"], game["away_team_id"]})
         return sorted(games, key=lambda game: 1 if game["conference_stakes"] is None else -game["conference_stakes"])
 
+    def has_a_real_bracket(self) -> bool:
+        return not all(game["is_projected"] for game in self["playoff_bracket"])
+
     def field(self) -> Rows:
         """By seed, each with its `first_round` and its whole `path` in words."""
         seeded = sorted((row for row in self["season_odds"] if row["likely_seed"]), key=lambda row: row["likely_seed"])
@@ -73,7 +76,7 @@ class Outlook:
         over |= {"title_game"} if odds["is_conference_settled"] else set()
         opponents = [row for row in its("opponent_odds") if row["round"] not in over]
         rounds = dict.fromkeys(row["round"] for row in opponents)
-        is_in_the_field = odds["likely_seed"] and not bracket[0]["is_projected"]
+        is_in_the_field = odds["likely_seed"] and self.has_a_real_bracket()
         return TeamPath(
             odds | {"path": "; ".join(self._steps(team_id)) if is_in_the_field else None},
             sorted(its("record_odds"), key=lambda row: -row["wins"]),

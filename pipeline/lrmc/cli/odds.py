@@ -175,11 +175,11 @@ def _show_games(games: Sequence[Row], conference: str | None, title: str, form: 
 
 
 def _show_bracket(outlook: Outlook, title: str, form: Format) -> None:
-    games = outlook["playoff_bracket"]
-    is_projected = not games or games[0]["is_projected"]
-    show(outlook.field(), form, _FIELD, f"The {'likeliest' if is_projected else 'playoff'} field: {title}")
-    if form.is_for_people and not is_projected:
-        show(games, form, _BRACKET, "The bracket")
+    field = outlook.field()
+    is_set = field and all(row["is_playoff_settled"] for row in field)
+    show(field, form, _FIELD, f"The {'playoff' if is_set else 'likeliest'} field: {title}")
+    if form.is_for_people and outlook.has_a_real_bracket():
+        show(outlook["playoff_bracket"], form, _BRACKET, "The bracket")
 
 
 def _outlook_of(connection: duckdb.DuckDBPyConnection, rated: Row, seed: int, wants_only_teams: bool) -> Outlook:

@@ -6,7 +6,7 @@ CREATE TABLE playoff_bracket (
     round VARCHAR, -- first_round, second_round, quarterfinal, semifinal or championship.
     round_number INTEGER, -- From 1.
     slot INTEGER, -- The game's place in its round, from 1 at the top of the bracket.
-    is_projected BOOLEAN, -- Whether the field is still a forecast.
+    is_projected BOOLEAN, -- Whether the pairing is a forecast: the game is not listed, and the seeds are not known.
     is_hosted BOOLEAN, -- Whether the better seed plays at home.
     game_id BIGINT, -- Null until the source lists the game.
     game_date DATE,

@@ -68,8 +68,11 @@ def play_bracket(world: World, rules: Format, seeds: Ints) -> list[Round]:
     return _rounds(world.moment, rules, seeds, winner)
 
 
-def bracket_rows(moment: Moment, rules: Format, seeds: Ints, is_field_known: bool) -> pl.DataFrame:
-    """`playoff_bracket`: every game from these seeds on, as far as the results in decide it."""
+def bracket_rows(moment: Moment, rules: Format, seeds: Ints, is_seeded: bool) -> pl.DataFrame:
+    """`playoff_bracket`: every game from these seeds on, as far as the results in decide it.
+
+    Until the committee or the source has seeded the field, only a listed game is sure to take place.
+    """
     season, schedule = moment.season, moment.season.schedule
     seed_of = {int(team): seed for seed, team in enumerate(seeds, start=1)}
 
@@ -91,9 +94,12 @@ def bracket_rows(moment: Moment, rules: Format, seeds: Ints, is_field_known: boo
         if (row := row_of(home, away)) is None:
             week = season.title_week + WEEKS_AFTER_TITLES[played.name]
             _, chance = moment.forecast_unlisted(np.array([home]), np.array([away]), played.is_hosted, week)
-            return {"home_win_probability": None if NOBODY in (home, away) else chance[0]}
+            return {
+                "is_projected": not is_seeded,
+                "home_win_probability": None if NOBODY in (home, away) else chance[0],
+            }
         listed, is_as_listed = season.games.row(row, named=True), schedule.home[row] == home
-        known = {"game_id": listed["game_id"], "game_date": listed["game_date"]}
+        known = {"is_projected": False, "game_id": listed["game_id"], "game_date": listed["game_date"]}
         if won == NOBODY:
             chance = forecast_games(season, moment.situations, moment.strengths, np.array([row]))[1]
             return known | {"home_win_probability": chance[0] if is_as_listed else 1 - chance[0]}
@@ -102,7 +108,7 @@ def bracket_rows(moment: Moment, rules: Format, seeds: Ints, is_field_known: boo
 
     rows = [
         {"season": season.year, "week": moment.week, "round": played.name, "round_number": number, "slot": slot}
-        | {"is_projected": not is_field_known, "is_hosted": played.is_hosted}
+        | {"is_hosted": played.is_hosted}
         | side("home", home)
         | side("away", away)
         | game(played, home, away, won)

@@ -83,6 +83,7 @@ class Simulation:
         standing = np.argsort(np.lexsort((-self.moment.strengths.rating, np.nan_to_num(place, nan=np.inf))))
         self.stated = stated_seeds(self.moment, self.format, standing) if self.moment.is_selected else {}
         self.is_field_known = self.has_final_ranking or len(self.stated) == self.format.field
+        self.is_seeded = self.has_final_ranking or (self.is_field_known and season.games["home_seed"].count() > 0)
 
     def batches(self, count: int, seed: int, supposed: Supposition, times: int = 1) -> Iterator[Batch]:
         """`count` simulations, that many `times` over."""

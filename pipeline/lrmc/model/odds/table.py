@@ -50,7 +50,7 @@ def count_odds(simulation: Simulation, seed: int = 0, supposed: Supposition | No
     odds = Odds(
         _teams(counted, seeds),
         paths.game_odds(counted),
-        bracket_rows(moment, rules, seeds, simulation.is_field_known),
+        bracket_rows(moment, rules, seeds, simulation.is_seeded),
         paths.seed_odds(counted),
         paths.record_odds(counted),
         paths.team_game_odds(counted),
