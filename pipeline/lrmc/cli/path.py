@@ -12,8 +12,8 @@ _PRIZES = {"Conference": "conference_title", "Playoff": "playoff", "Title": "nat
 _LEAST_SHOWN = 0.005
 
 
-def _chance(column: str) -> Callable[[Row], str]:
-    return lambda row: wording.percent(row[column], is_settled=False)
+def _chance(column: str, is_settled: bool = False) -> Callable[[Row], str]:
+    return lambda row: wording.percent(row[column], is_settled)
 
 
 def show_path(path: TeamPath, title: str, form: Format) -> None:
@@ -25,14 +25,14 @@ def show_path(path: TeamPath, title: str, form: Format) -> None:
     odds = path.odds
     show([odds], form, headline(odds), f"{odds['team']}, {title}")
     if odds["path"]:
-        show([odds], form, {"Seed": "likely_seed", "In the playoff": "path"})
+        show([odds], form, {"Seed": "likely_seed", "Path": "path"}, "In the playoff")
     # Only the prizes that are still in play.
     prizes = {name: prize for name, prize in _PRIZES.items() if _LEAST_SHOWN <= (odds[prize] or 0) <= 1 - _LEAST_SHOWN}
     prizes = {name: prize for name, prize in prizes.items() if prize != "conference_title" or odds["has_title_race"]}
 
     def either_way(good: str, bad: str) -> Headings:
         return {
-            f"{name} {words}": _chance(f"{prize}_if_{result}")
+            f"{name} {words}": _chance(f"{prize}_if_{result}", is_settled=bool(odds["path"]))
             for name, prize in list(prizes.items())[:2]
             for words, result in ((good, "win"), (bad, "loss"))
         }
@@ -65,7 +65,7 @@ def show_path(path: TeamPath, title: str, form: Format) -> None:
         show(
             path.opponents,
             form,
-            {**headings, "Chance of that game": lambda row: wording.percent(row["chance"], odds["is_playoff_settled"])},
+            {**headings, "Chance of that game": _chance("chance", odds["is_playoff_settled"])},
             "Its likeliest opponents",
         )
     if path.other_games:
