@@ -44,9 +44,24 @@ def release(folder, *edits):
     return {"PYTHONPATH": os.pathsep.join(str(folder / package) for package in ("pipeline", "assets", "sql"))}
 
 
-def test_format_2_stays_whole_through_a_later_releases_upgrade(cli, tmp_path):
-    shutil.unpack_archive(Path(__file__).with_name("format_2.tar.xz"), tmp_path)
+@pytest.mark.parametrize(
+    ("sample", "also_kept"),
+    [
+        ("format_2.tar.xz", []),
+        (
+            "format_3.tar.xz",
+            [
+                "SELECT publication, week, team_id, final FROM published_odds WHERE publication <= 2 ORDER BY ALL",
+                "SELECT table_name, season, week, source, answered_at FROM fetches ORDER BY ALL",
+                "SELECT game_id, points, why FROM game_parts WHERE why IS NOT NULL ORDER BY ALL",
+            ],
+        ),
+    ],
+)
+def test_a_released_file_stays_whole_through_a_later_releases_upgrade(cli, tmp_path, sample, also_kept):
+    shutil.unpack_archive(Path(__file__).with_name(sample), tmp_path)
     kept = [
+        *also_kept,
         HISTORY,
         "FROM my_notes",
         "SELECT game_id, home_team, away_team, home_points, away_points FROM raw_games ORDER BY ALL",
@@ -54,13 +69,13 @@ def test_format_2_stays_whole_through_a_later_releases_upgrade(cli, tmp_path):
     ]
     before = [as_stored(cli.db, sql) for sql in kept]
     assert all(found and found != [(0,)] for found in before)
-    odds = as_stored(cli.db, ODDS + "season_odds ORDER BY ALL")
+    odds = as_stored(cli.db, ODDS + "season_odds")
     assert odds
     assert len(cli.json("top")) == 25
     later = release(tmp_path / "later", ("pipeline/lrmc/model/version.py", "REVISION = ", "REVISION = 1 + "))
     assert "Published" in cli.spawn("upgrade", env=later).succeeds().err
     assert [as_stored(cli.db, sql) for sql in kept] == before
-    assert as_stored(cli.db, ODDS + "published_odds WHERE publication = 1 ORDER BY ALL") == odds
+    assert set(as_stored(cli.db, ODDS + "published_odds")) >= set(odds)
 
 
 def test_every_reading_command_works_on_format_1_and_leaves_it_as_it_is(format_1, tmp_path):
