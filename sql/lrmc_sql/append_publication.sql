@@ -1,7 +1,7 @@
 -- A user's model is another model.
 CREATE TEMP TABLE versions AS
 SELECT season, concat(warehouse_info.model_version, '+' || left(md5(models.model), 8)) AS model_version
-FROM seasons LEFT JOIN models USING (season) CROSS JOIN warehouse_info;
+FROM (SELECT DISTINCT season FROM ratings) LEFT JOIN models USING (season) CROSS JOIN warehouse_info;
 
 -- Copy each season whose ratings differ, beyond rounding error, from its last published copy.
 INSERT INTO published_ratings BY NAME
