@@ -88,7 +88,9 @@ def time_runs(league: League, repeats: int) -> Iterator[Row]:
     yield "`backfill`", run("backfill", f"{league.first}-{last}", "--source", league.whole), [(2, "T")]
     backtest = run("backtest", f"{max(last - 9, league.first + 1)}-{last}")
     yield "`backtest`, last ten seasons", backtest, [(1 / 3, "T")] if league.has_only_scores else []
-    refresh = run("refresh", "--season", last, "--source", league.running, "--allow-shrink")
+    # A change of source rates every season again, which a weekly refresh does not.
+    run("refresh", "--season", last, "--source", league.running, "--allow-shrink")
+    refresh = run("refresh", "--season", last)
     yield "`refresh` in week 9, with odds", refresh, [(1, "T")]
     yield "Dagster: the schedule's run", time_command(sys.executable, "-c", SCHEDULED, DB, last, repeats=repeats), []
     yield "`site`", run("site", db=DB), [(1 / 2, "T")]

@@ -1,7 +1,8 @@
 """The simulations, counted: sums that each table of odds is then worked out from."""
 
-from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -36,22 +37,36 @@ class Tally:
 
 
 def tally(simulation: Simulation, count: int, seed: int, supposed: Supposition) -> Tally:
-    sums: defaultdict[str, Any] = defaultdict(int)
-    matched = played = 0
-    for batch in simulation.batches(count, seed, supposed, times=_MOST_ROUNDS):
-        kept = np.flatnonzero(
-            np.all([np.full(batch.world.count, True), *(holds(batch) for holds in supposed.conditions)], axis=0)
-        )
-        for name, values in _sums(batch, kept if supposed.conditions else slice(None)).items():
-            sums[name] = sums[name] + values
-        matched, played = matched + len(kept), played + batch.world.count
-        if played >= count and matched >= min(count, _ENOUGH_MATCHES):
-            break
-    if matched < min(count, FEWEST_SIMULATIONS):
+    """A scenario is played on two threads, since its user is waiting, and again while too few seasons match it."""
+
+    def play(size: int, stream: int | list[int]) -> list[dict[str, Any]]:
+        return [_sums(batch, _matching(batch, supposed)) for batch in simulation.batches(size, stream, supposed)]
+
+    if supposed == Supposition():
+        return _added(simulation, play(count, seed))
+    parts: list[dict[str, Any]] = []
+    with ThreadPoolExecutor() as threads:
+        for attempt in range(_MOST_ROUNDS):
+            halves = threads.map(play, [count // 2, count - count // 2], [[seed, attempt, 0], [seed, attempt, 1]])
+            parts += chain.from_iterable(halves)
+            if (total := _added(simulation, parts)).count >= min(count, _ENOUGH_MATCHES):
+                break
+    if total.count < min(count, FEWEST_SIMULATIONS):
         raise TooRareError(
-            f"{matched or 'None'} of {played:,} simulated seasons had all of that, too few to give odds."
+            f"{total.count or 'None'} of {_MOST_ROUNDS * count:,} simulated seasons had all of that, too few for odds."
         )
-    return Tally(simulation, matched, dict(sums))
+    return total
+
+
+def _matching(batch: Batch, supposed: Supposition) -> Ints | slice:
+    if not supposed.conditions:
+        return slice(None)
+    return np.flatnonzero(np.all([holds(batch) for holds in supposed.conditions], axis=0))
+
+
+def _added(simulation: Simulation, parts: list[dict[str, Any]]) -> Tally:
+    sums = {name: sum(part[name] for part in parts) for name in parts[0]}
+    return Tally(simulation, sums.pop("count"), sums)
 
 
 def watched_games(simulation: Simulation) -> Ints:
@@ -80,7 +95,10 @@ def _sums(batch: Batch, kept: Ints | slice) -> dict[str, Any]:
         "is_champion": titles.is_champion,
         "score": batch.score,
     }
-    sums = {name: values[:, kept].sum(axis=1, dtype=np.float64) for name, values in by_simulation.items()}
+    sums: dict[str, Any] = {
+        name: values[:, kept].sum(axis=1, dtype=np.float64) for name, values in by_simulation.items()
+    }
+    sums["count"] = wins.shape[1]
     sums["by_seed"] = np.array([np.bincount(teams, minlength=size) for teams in batch.seeds[:, kept]])
 
     # At [team, wins]: how often it won that many, and how often each prize came with them.

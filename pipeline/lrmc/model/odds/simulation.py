@@ -85,11 +85,10 @@ class Simulation:
         self.is_field_known = self.has_final_ranking or len(self.stated) == self.format.field
         self.is_seeded = self.has_final_ranking or (self.is_field_known and season.games["home_seed"].count() > 0)
 
-    def batches(self, count: int, seed: int, supposed: Supposition, times: int = 1) -> Iterator[Batch]:
-        """`count` simulations, that many `times` over."""
+    def batches(self, count: int, seed: int | list[int], supposed: Supposition) -> Iterator[Batch]:
         random = np.random.default_rng(seed)
         size = max(_BATCH_CELLS // len(self.season.schedule), _SMALLEST_BATCH)
-        for done in list(range(0, count, size)) * times:
+        for done in range(0, count, size):
             yield self._play(World(self.moment, min(size, count - done), random, supposed.home_wins), supposed)
 
     def _play(self, world: World, supposed: Supposition) -> Batch:
