@@ -7,6 +7,7 @@ import pytest
 
 import lrmc
 from lrmc.model.games.cleaning import clean_games
+from lrmc.sources import read_games
 from support import changed, cut_off, game, league, raw, unplayed
 
 ID = pl.col("game_id")
@@ -169,3 +170,11 @@ def test_dates_are_eastern_and_an_unset_kickoff_has_no_hour(kickoff, is_time_tbd
         game(3, 3, 4, None, None, season=2026, kickoff=kickoff, is_time_tbd=is_time_tbd),
     )
     assert cleaned(games).filter(game_id=3).select("game_date", "game_time").row(0) == expected
+
+
+def test_the_order_of_rows_never_chooses_a_title_game(real_data):
+    """In 2020 the Big Ten played several games in title week, and nothing tells two of them apart."""
+    games = read_games(real_data / "cfbd" / "games_2020.json").filter(~pl.col("neutral_site"))
+    forwards, backwards = (clean_games(rows, LONG_AFTER).games for rows in (games, games.reverse()))
+    assert forwards["is_title_game"].any()
+    assert forwards["is_title_game"].equals(backwards["is_title_game"])

@@ -37,7 +37,7 @@ def find_title_games(games: pl.DataFrame, week: Ints, title_week: int, counts: B
     conference_of[sides[:, is_within]] = conferences[is_within]
     met = set(zip(home[is_earlier].tolist(), away[is_earlier].tolist(), strict=True))
 
-    best: dict[str, tuple[tuple[bool, bool, int], int]] = {}
+    best: dict[str, tuple[tuple[bool, bool, int, int], int]] = {}
     for game in candidates:
         conference, (fewer, more) = conferences[game], sorted(slate[sides[:, game]].tolist())
         is_member = conference_of == conference
@@ -47,7 +47,8 @@ def find_title_games(games: pl.DataFrame, week: Ints, title_week: int, counts: B
             is_extra = fewer >= median(with_title_week[is_member].tolist())
         else:
             is_extra = is_neutral[game] or is_rematch or more >= median(slate[is_member].tolist())
-        likelihood = is_neutral[game], is_rematch, fewer
+        # The id settles a tie, so that the order of a reply's rows never does.
+        likelihood = is_neutral[game], is_rematch, fewer, games["game_id"][game]
         if is_extra and (conference not in best or likelihood >= best[conference][0]):
             best[conference] = likelihood, game
     is_title_game[[game for _, game in best.values()]] = True
