@@ -1,4 +1,4 @@
-"""The games that count, and the polls beside them."""
+"""The games that count, and the standings and polls beside them."""
 
 import polars as pl
 
@@ -8,6 +8,7 @@ from lrmc.model.games.comparisons import aligned_polls
 from lrmc.model.games.corrections import correct_games
 from lrmc.model.games.faults import describe_games
 from lrmc.model.games.season import Season
+from lrmc.model.odds.standings import standings_rows
 from lrmc.warehouse.working import Tables
 from lrmc_assets.runtime import Check, table
 
@@ -38,6 +39,12 @@ def fbs_games(raw_games: pl.DataFrame, corrections: pl.DataFrame, seasons: pl.Da
     """
     division_one = cleaning.clean_games(correct_games(raw_games, corrections), seasons["loaded_at"].item()).games
     return cleaning.fbs_games(division_one), division_one.filter(cleaning.HAS_FBS_SIDE), division_one
+
+
+@table(group="feeds", inputs={"all_games": 0, "teams": 0})
+def conference_standings(all_games: Season, teams: pl.DataFrame) -> pl.DataFrame:
+    """Each team's conference record and place, and who won the conference."""
+    return standings_rows(all_games, teams)
 
 
 @table(group="feeds", inputs={"raw_polls": 0, "games": 0})

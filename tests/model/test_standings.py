@@ -8,7 +8,7 @@ import pytest
 
 from lrmc.model.games.corrections import correct_games
 from lrmc.model.odds.conferences import counts_in_standings
-from lrmc.model.odds.world import Moment
+from lrmc.model.odds.world import AsOf
 from support import game, raw, rows, seasons_of, set_clock
 
 ROUND_ROBIN = "12 34 13 24 14 23"
@@ -28,7 +28,7 @@ def left_out(pairs, mark=True, marks=None, corrections=None):
     given = games.filter(pl.col("game_id").is_in(list(corrections or {})))
     given = given.with_columns(conference_game=pl.Series([corrections[id] for id in given["game_id"]], dtype=bool))
     season = seasons_of(correct_games(games, given))[2024]
-    counts = counts_in_standings(Moment(season, season.last_week, None, None))
+    counts = counts_in_standings(AsOf(season, season.last_week))
     return sorted(set(season.games.filter(~counts)["game_id"]) - {99})
 
 

@@ -8,7 +8,7 @@ import polars as pl
 from lrmc.model.numerics import Bools, Ints
 
 _EARLIEST_TITLE_WEEK = 12
-_ALL_HOLD_TITLE_GAMES = 2018
+ALL_HOLD_TITLE_GAMES = 2018
 
 
 def find_title_week(games: pl.DataFrame, week: Ints, is_regular: Bools) -> int:
@@ -43,7 +43,7 @@ def find_title_games(games: pl.DataFrame, week: Ints, title_week: int, counts: B
         is_member = conference_of == conference
         is_rematch = (home[game], away[game]) in met or (away[game], home[game]) in met
         # While some conferences held none, only a game beyond the full slate of both sides is one.
-        if games["season"][0] < _ALL_HOLD_TITLE_GAMES:
+        if games["season"][0] < ALL_HOLD_TITLE_GAMES:
             is_extra = fewer >= median(with_title_week[is_member].tolist())
         else:
             is_extra = is_neutral[game] or is_rematch or more >= median(slate[is_member].tolist())

@@ -12,13 +12,13 @@ from lrmc.model.games.season import Season
 from lrmc.model.numerics import Bools, Floats, Ints
 from lrmc.model.odds.rules import rules_of
 from lrmc.model.odds.tiebreaks import Standings, first_of
-from lrmc.model.odds.world import Moment, World
+from lrmc.model.odds.world import AsOf, World
 
 
 class Race:
     """What is fixed about one conference's race."""
 
-    def __init__(self, moment: Moment, members: Ints, teams: pl.DataFrame) -> None:
+    def __init__(self, moment: AsOf, members: Ints, teams: pl.DataFrame) -> None:
         season = moment.season
         self.members, self.rules = members, rules_of(season.conferences[int(members[0])], season.year)
         is_its_game = season.is_within_conference & np.isin(season.schedule.home, members)
@@ -31,18 +31,21 @@ class Race:
         games = season.schedule[self.rows]
         self.hosts, self.guests = ((members[:, None] == side).astype(np.float32) for side in (games.home, games.away))
         self.met = self.hosts @ self.guests.T + self.guests @ self.hosts.T
-        self.in_first_division = self._divisions(season.teams[members], teams)
+        divisions = divisions_of(season, members, teams)
+        self.in_first_division = np.array([name is not None and name == divisions[0] for name in divisions])
+
+    def standings(self, home_wins: Floats, total_wins: Floats, ranking: Floats) -> Standings:
+        wins = self.hosts @ home_wins + self.guests @ (1 - home_wins)
+        same_division = (self.in_first_division[:, None] == self.in_first_division).astype(np.float32)
+        return Standings(self.hosts, self.guests, self.met, same_division, home_wins, wins, total_wins, ranking)
 
     def leaders(self, home_wins: Floats, total_wins: Floats, ranking: Floats) -> tuple[Ints, Ints]:
         """The title game's top seed and its opponent, by their place among the members."""
-        wins = self.hosts @ home_wins + self.guests @ (1 - home_wins)
-        division = self.in_first_division[:, None]
-        same_division = (division == division.T).astype(np.float32)
-        standings = Standings(self.hosts, self.guests, self.met, same_division, home_wins, wins, total_wins, ranking)
+        standings, division = self.standings(home_wins, total_wins, ranking), self.in_first_division[:, None]
         place = np.arange(len(self.members))[:, None]
 
         def best(eligible: Bools) -> Ints:
-            eligible = np.broadcast_to(eligible, wins.shape)
+            eligible = np.broadcast_to(eligible, standings.wins.shape)
             return first_of(standings, eligible, self.rules.steps, self.rules.is_loosely_tied)
 
         if not division.any():
@@ -52,14 +55,15 @@ class Race:
         first = best((place == one) | (place == other))
         return first, one + other - first
 
-    def _divisions(self, members: pl.DataFrame, teams: pl.DataFrame) -> Bools:
-        """All false for a conference that is one table."""
-        stated = dict(teams.select("team_id", "conference_division").rows()) if teams.height else {}
-        divisions = [stated.get(team_id) for team_id in members["team_id"]]
-        if None not in divisions and len(set(divisions)) == 2:
-            return np.array(divisions) == divisions[0]
-        is_east = members["team"].is_in(self.rules.east).to_numpy()
-        return is_east & ~is_east.all()
+
+def divisions_of(season: Season, members: Ints, teams: pl.DataFrame) -> list[str | None]:
+    """Each member's division; all None for a conference that is one table."""
+    stated = dict(zip(teams["team_id"], teams["conference_division"], strict=True)) if teams.height else {}
+    divisions = [stated.get(team_id) for team_id in season.team_ids[members].tolist()]
+    if None in divisions or len(set(divisions)) != 2:
+        east = rules_of(season.conferences[int(members[0])], season.year).east
+        divisions = ["East" if team in east else "West" for team in season.teams["team"].gather(members)]
+    return divisions if len(set(divisions)) == 2 else [None] * len(members)
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,7 @@ class Titles:
     opponent: Ints  # in the title game; -1 for the rest
 
 
-def counts_in_standings(moment: Moment) -> Bools:
+def counts_in_standings(moment: AsOf) -> Bools:
     """A second meeting only fills a schedule, as in the Pac-12's flex week, even where the source marks it."""
     season = moment.season
     is_between_members = season.is_within_conference & moment.is_scheduled & (season.schedule.week <= season.title_week)
@@ -105,7 +109,7 @@ def _meets_twice_by_design(season: Season, among: Bools) -> Bools:
     return is_by_design[conference]
 
 
-def races(moment: Moment, teams: pl.DataFrame) -> list[Race]:
+def races(moment: AsOf, teams: pl.DataFrame) -> list[Race]:
     numbers = moment.season.conference_numbers
     return [Race(moment, np.flatnonzero(numbers == number), teams) for number in np.unique(numbers[numbers > 0])]
 

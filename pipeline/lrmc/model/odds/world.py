@@ -17,13 +17,11 @@ from lrmc.model.rating.situations import Situations
 
 
 @dataclass(frozen=True)
-class Moment:
+class AsOf:
     """A season as of one week. No result or pairing from after it is looked at."""
 
     season: Season
     week: int
-    strengths: Strengths
-    situations: Situations
 
     @cached_property
     def is_listed(self) -> Bools:
@@ -45,6 +43,14 @@ class Moment:
     @cached_property
     def is_selected(self) -> bool:
         return self.season.stage(self.week).is_after_selection
+
+
+@dataclass(frozen=True)
+class Moment(AsOf):
+    """With the ratings of that week."""
+
+    strengths: Strengths
+    situations: Situations
 
     def forecast_unlisted(self, home: Ints, away: Ints, at_home: bool, week: int) -> tuple[Floats, Floats]:
         adjusted = self.situations.model.adjusted(self.season.team_ids, self.season.year, week)
