@@ -29,9 +29,26 @@ def test_only_what_is_settled_reads_0_or_100(read):
 
 def test_a_conference_race(read):
     race = read.json("odds", "--conference", "tidewater")
-    assert [row["conference_title"] for row in race] == sorted((row["conference_title"] for row in race), reverse=True)
+    shares = [row["conference_wins"] / (row["conference_wins"] + row["conference_losses"]) for row in race]
+    assert shares == sorted(shares, reverse=True)
+    assert [row["place"] for row in race] == [shares.index(share) + 1 for share in shares]
     assert (len(race), sum(row["title_game"] for row in race)) == (16, pytest.approx(2))
     assert "Title game" in read("odds", "--conference", "tidewater").out
+
+
+def test_an_earlier_weeks_race_goes_by_the_odds_and_has_no_later_places(read):
+    race = read.json("odds", "--conference", "tidewater", "--week", 5)
+    assert [row["conference_title"] for row in race] == sorted((row["conference_title"] for row in race), reverse=True)
+    assert {row["place"] for row in race} == {None}
+
+
+@pytest.mark.xdist_group("real")
+def test_a_race_is_shown_by_division(real_db):
+    lines = Cli(real_db)("odds", "--conference", "Sun Belt").succeeds().out.splitlines()
+    assert [line.split()[2] for line in lines if line.split()[:2] in (["East", "1"], ["West", "1"])] == [
+        "Marshall",
+        "Louisiana",
+    ]
 
 
 def test_the_bracket(read):

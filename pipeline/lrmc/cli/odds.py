@@ -8,6 +8,7 @@ from typer import Option
 
 from lrmc import wording
 from lrmc.api.outlook import Outlook, published_in, stored_outlook
+from lrmc.api.standings import standings
 from lrmc.cli.options import Count, Db, Format, FormatOption, SeasonOption, Week
 from lrmc.cli.output import Headings, Row, first, opened, say, show
 from lrmc.cli.path import show_path
@@ -43,6 +44,7 @@ _ROUNDS: Headings = {
     "Title": _chance("national_title"),
 }
 _IN_THE_PLAYOFF: Headings = {"Team": "team", "Seed": "likely_seed", "Record": wording.projected_record, **_ROUNDS}
+_STANDING = {"Division": "division", "Place": "place"}
 _RACE: Headings = {
     "Team": "team",
     "Conference": lambda row: f"{row['conference_wins']}-{row['conference_losses']}",
@@ -149,15 +151,26 @@ def odds(
             is_set = teams[0]["likely_seed"] and all(
                 row["is_playoff_settled"] and row["quarterfinal"] is not None for row in teams
             )
-            headings = _RACE if name else _IN_THE_PLAYOFF if is_set else _ODDS
+            headings = _IN_THE_PLAYOFF if is_set else _ODDS
             if name:
-                teams, title = (
-                    wording.in_race_order(row for row in teams if row["conference"] == name),
-                    f"{name}, {title}",
-                )
+                teams, title = _race(connection, outlook, teams, name, rated), f"{name}, {title}"
+                known = {label: key for label, key in _STANDING.items() if any(row[key] for row in teams)}
+                headings = {**known, **_RACE}
             elif is_set and form.is_for_people and not count:
                 teams = [row for row in teams if row["likely_seed"]]
             show(first(teams, count, form), form, _beside_now(headings) if is_scenario else headings, title)
+
+
+def _race(connection: duckdb.DuckDBPyConnection, outlook: Outlook, teams: Rows, conference: str, rated: Row) -> Rows:
+    """The conference's `teams` as they stand. An earlier week has no standings, so it goes by the odds."""
+    is_latest = rated["week"] == rated_week(connection, rated["season"], None)["week"]
+    placed = [row for row in standings(connection, rated["season"]) if is_latest and row["conference"] == conference]
+    by_id = {row["team_id"]: row for row in teams}
+    return [
+        by_id[row["team_id"]] | {key: row.get(key) for key in _STANDING.values()}
+        for row in placed or outlook.race(conference)
+        if row["team_id"] in by_id
+    ]
 
 
 def _show_games(games: Sequence[Row], conference: str | None, title: str, form: Format, header: list[str]) -> None:
