@@ -1,4 +1,4 @@
--- Each conference's strength through each week.
+-- Each conference's strength through each week. The independents are not a conference.
 CREATE VIEW conference_ratings AS
 SELECT
     season,
@@ -11,5 +11,5 @@ SELECT
     count(*) FILTER (rank <= 25) AS top_25_teams, -- The members ranked in the top 25.
     first(team ORDER BY rank, team) AS best_team -- The highest-rated member.
 FROM weekly_ratings
-WHERE conference IS NOT NULL
+SEMI JOIN conference_standings USING (season, team_id)
 GROUP BY season, week, conference;
