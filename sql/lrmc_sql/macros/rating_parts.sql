@@ -19,7 +19,7 @@ FROM (
     FROM (
         -- `outflow` is the weight with which the chain leaves the team through this part.
         SELECT
-            played.* EXCLUDE (season, season_type, completed, team),
+            played.* EXCLUDE (season, season_type, completed, team, opponent_rating),
             other.rank AS opponent_rank,
             other.rating AS opponent_rating,
             box_credit * played.side AS box_points,
