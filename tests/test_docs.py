@@ -23,7 +23,7 @@ def test_the_cookbook_runs_on_the_simulated_league(cli, tmp_path):
     games = league(2024, 2024)
     games = games.with_columns(pl.col("^.*_team$").replace(games["home_team"][0], "Army"))
     cli("backfill", 2024, "--source", write_source(tmp_path, games)).succeeds()
-    assert len(RECIPES) == 10
+    assert len(RECIPES) == 12
     for query in [*RECIPES, *blocks(PAGES[0], "sql")]:
         # The simulated league has no polls.
         assert bool(cli.json("sql", query)) != ("poll_differences" in query), query
