@@ -78,6 +78,7 @@ def test_a_game_left_over_from_the_rated_week_has_the_same_ranking_as_the_rest(c
     coming = cli.json("predict")
     assert {game["rating_week"] for game in coming} == {8, 9}
     assert has_ranks(coming, ranks(9))
+    assert has_ranks(rows(cli.db, "FROM pick_sheet WHERE is_next").to_dicts(), ranks(9))
     assert has_ranks(cli.json("predict", "--team", last["home_team"]), ranks(9))
     assert has_ranks(cli.json("predict", "--week", 9), ranks(8))
     with lrmc.connect(cli.db) as connection:

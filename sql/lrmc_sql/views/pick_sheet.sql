@@ -2,7 +2,7 @@
 CREATE VIEW pick_sheet AS
 SELECT
     forecast.*,
-    home.rank AS home_rank, -- The home side's rank going into the game; null outside the FBS.
+    home.rank AS home_rank, -- The home side's rank going into the game, or its latest for a game to come; null outside the FBS.
     away.rank AS away_rank, -- The away side's rank.
     home_conference,
     away_conference,
@@ -13,8 +13,13 @@ SELECT
         THEN (edge > 0) = (forecast.home_points - forecast.away_points > market_home_margin)
     END AS beat_spread -- Whether the side that we liked more than the line did went on to cover; null for a push.
 FROM all_scorecard AS forecast
-JOIN (SELECT game_id, home_conference, away_conference, notes FROM all_games) USING (game_id)
-LEFT JOIN (SELECT season, week AS rating_week, team_id AS home_team_id, rank FROM weekly_ratings) AS home
-    USING (season, rating_week, home_team_id)
-LEFT JOIN (SELECT season, week AS rating_week, team_id AS away_team_id, rank FROM weekly_ratings) AS away
-    USING (season, rating_week, away_team_id);
+JOIN (
+    /* A game left over from the latest rated week is forecast from the week before, but is picked with the next. */
+    SELECT game_id, home_conference, away_conference, notes,
+        CASE WHEN state = 'to_come' THEN season_week ELSE least(week - 1, season_week) END AS rank_week
+    FROM all_games
+) USING (game_id)
+LEFT JOIN (SELECT season, week AS rank_week, team_id AS home_team_id, rank FROM weekly_ratings) AS home
+    USING (season, rank_week, home_team_id)
+LEFT JOIN (SELECT season, week AS rank_week, team_id AS away_team_id, rank FROM weekly_ratings) AS away
+    USING (season, rank_week, away_team_id);
