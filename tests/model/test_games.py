@@ -49,6 +49,14 @@ def test_one_game_under_two_ids_counts_once_and_a_rematch_twice():
     assert cleaned.remarks() == ["Game 1 (Team 2 at Team 1, 2019-08-31) is listed twice, and counts once."]
 
 
+def test_many_repeats_are_one_remark():
+    games = [game(week, 1, 1 + week, 21, 15, week=week) for week in (1, 2, 3)]
+    copies = [row | {"game_id": row["game_id"] + 10} for row in games]
+    assert clean_games(raw(*games, *copies), utc_now()).remarks() == [
+        "Game 3 (Team 4 at Team 1, 2019-09-14) and 2 more are listed twice, and each counts once."
+    ]
+
+
 def test_a_tie_is_half_a_win_and_shows_in_the_record():
     games = [game(1, 1, 2, 10, 3), game(2, 1, 3, 0, 0), game(3, 1, 4, 9, 3), game(4, 2, 3, 3, 9), game(5, 2, 4, 9, 3)]
     games = [row | {"season": 1983} for row in games]

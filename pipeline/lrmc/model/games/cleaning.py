@@ -35,13 +35,16 @@ class Cleaned:
         self._timed, self._judged = timed, judged
 
     def remarks(self) -> list[str]:
-        """A sentence for each FBS game that is repeated, forfeited or not played, latest first."""
+        """A sentence for each FBS game that is forfeited or not played, and one for all repeats, latest first."""
         is_odd = self._timed["state"].is_in([State.NOT_PLAYED.value, State.FORFEIT.value])
         if not (is_odd.any() or self._judged["is_repeat"].any()):
             return []
-        odd = pl.concat([self._judged.filter("is_repeat"), self._timed.filter(is_odd).select(self._judged.columns)])
+        repeats = self._judged.filter("is_repeat", HAS_FBS_SIDE).sort("kickoff", "game_id")
+        if repeats.height > 1:
+            reason = f"and {repeats.height - 1:,} more are listed twice, and each counts once"
+            repeats = repeats.tail(1).with_columns(reason=pl.lit(reason))
+        odd = pl.concat([repeats, self._timed.filter(is_odd, HAS_FBS_SIDE).select(self._judged.columns)])
         no_result = pl.lit("has no result and no later date, so it counts as not played")
-        odd = odd.filter(HAS_FBS_SIDE)
         return describe_games(odd.with_columns(pl.col("reason").fill_null(no_result)).sort("kickoff", descending=True))
 
 
