@@ -131,6 +131,19 @@ def test_a_year_round_league_with_scattered_gaps_has_calendar_years():
     assert seasons_of([(day, "Elm", "Oak", 2, 1) for day in days]) == Counter(day.year for day in days)
 
 
+@pytest.mark.parametrize("name", ["Semifinal", "Round of 16", "1st round"])
+def test_with_a_round_name_among_the_weeks_they_come_from_the_dates(tmp_path, name):
+    path = tmp_path / "games.csv"
+    header = "week,date,home,away,home_score,away_score\n"
+    path.write_text(
+        f"{header}11,2024-09-07,Elm,Oak,21,14\nWeek 12,2024-09-14,Fir,Elm,3,10\n{name},2024-09-28,Elm,Fir,9,7"
+    )
+    assert lrmc.rate(path, slope=0.02, home_edge=0)["week"][0] == 4
+    path.write_text(f"{header}11,2024-09-07,Elm,Oak,21,14\n{name},,Elm,Fir,9,7")
+    with pytest.raises(lrmc.LrmcError, match=f"row 3: the week '{name}' is not a number"):
+        read_games(path)
+
+
 def test_gzip_is_read_within_the_limit(tmp_path, monkeypatch):
     path = tmp_path / "games.csv.gz"
     path.write_bytes(gzip.compress(b"home,away,home_score,away_score\nElm,Oak,21,14\nFir,Elm,3,10" + b"\n" * 2000))
@@ -155,6 +168,7 @@ def test_too_few_games_to_fit_still_give_a_rating(cli, tmp_path):
         ("paused_season", "56 games of 8 teams, in 2019: 0 at neutral", 14),
         ("future_nil_nil", "56 games of 8 teams, in 2026", 7),
         ("doubleheader", "30 games", 9),
+        ("round_names_as_weeks", "31 games of 8 teams, in 2024", 9),
         *((name, "28 games of 8 teams, in 2024: 0 at neutral", 7) for name in ("fthg", "hgoal", "espn_season_type")),
         ("one_score_cell", "28 games of 8 teams, in 2024: 0 at neutral", 7),
         ("team_opponent_rows", "28 games of 8 teams, in 2024: 0 at neutral", 7),

@@ -1,6 +1,5 @@
 """An analyst's own forecasts: a game, by id or by names, and an expected margin."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
@@ -14,7 +13,7 @@ from lrmc.errors import LrmcError
 from lrmc.sources.files import cells, ids
 from lrmc.sources.files.aliases import Layout, Named, fold, named_fields
 from lrmc.sources.files.formats import read_tables
-from lrmc.sources.files.mapping import READERS, require_named_columns
+from lrmc.sources.files.mapping import READERS, numbered_weeks, require_named_columns
 from lrmc.sources.files.pools import points
 from lrmc.sources.files.table import Table, listed, quoted
 
@@ -178,17 +177,12 @@ def _times(table: Table, layout: Layout) -> dict[str, pl.Series]:
     times = {}
     for field in filter(layout.has, ("season", "week", "season_type", "kickoff")):
         try:
-            read = _weeks if field == "week" else READERS[field]
+            read = numbered_weeks if field == "week" else READERS[field]
             times[field] = read(table, table.columns[layout.positions[field]])
         except LrmcError:
             if not layout.has("game_id"):  # an id needs none of them
                 raise
     return times
-
-
-def _weeks(table: Table, column: pl.Series) -> pl.Series:
-    """A round's name, such as Bowls, is no week."""
-    return READERS["week"](table, cells.texts(table, column, lambda cell: cell if re.search(r"\d", cell) else ""))
 
 
 def _whose(table: Table, layout: Layout, margins: _Margins, teams: list[pl.Series]) -> tuple[pl.Series, pl.Series, str]:

@@ -1,5 +1,6 @@
 """The one column mapping: tables from any source become `RAW_GAMES`."""
 
+import logging
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,8 +14,10 @@ from lrmc.sources.files.dates import kickoffs
 from lrmc.sources.files.layouts import each_game_once, is_games_header, with_both_sides
 from lrmc.sources.files.seasons import crosses_new_year, seasons_of_dates, with_bowls, year_in_name
 from lrmc.sources.files.sites import neutral_and_swapped
-from lrmc.sources.files.table import Table, listed
+from lrmc.sources.files.table import Table, listed, quoted
 from lrmc.sources.schemas import RAW_GAMES
+
+log = logging.getLogger(__name__)
 
 REQUIRED = ("home_team", "away_team", "home_points", "away_points")
 UNDECIDED_TEAM = "TBD"
@@ -38,6 +41,7 @@ _UNFINISHED = (
     r"sched|upcoming|not.started|unfinished|incomplete|to.come|pre.?game|delay|suspend|interrupt|progress|live|in.play"
     r"|half|quarter|period|inning|break|^ht$|\b[qhp] ?\d|\b\d ?[qhp]\b|\d(st|nd|rd|th)\b|\d:\d\d|\d'"
 )
+_WEEK_WORD = re.compile(r"(?i)^(week|wk)\.? ?")
 _POLL_RANK = re.compile(r"^(\(\d{1,3}\) ?|#\d{1,3} )")
 
 Fields = dict[str, pl.Series]
@@ -102,7 +106,18 @@ def _require_teams_and_scores(table: Table) -> None:
 
 
 def _week(cell: str) -> int | None:
-    return cells.whole_number(re.sub(r"(?i)^(week|wk)\.? ?", "", cell))
+    return cells.whole_number(_WEEK_WORD.sub("", cell))
+
+
+def _is_round_name(cell: str) -> bool:
+    """As Wildcard, Bowls or Round of 16."""
+    week = _WEEK_WORD.sub("", cell)
+    return week.lower() not in cells.MISSING and any(map(str.isalpha, week))
+
+
+def numbered_weeks(table: Table, column: pl.Series) -> pl.Series:
+    """A round's name is no week."""
+    return cells.integers(table, column, lambda cell: None if _is_round_name(cell) else _week(cell))
 
 
 def _season(cell: str) -> int | None:
@@ -159,10 +174,12 @@ def _games(table: Table, is_feed: bool) -> pl.DataFrame:
     """One table's games. Game ids, and seasons that follow from `season_date`, may still be null."""
     layout = table.layout()
     table, layout = with_both_sides(_without_repeated_headers(table, layout), layout)
+    # A feed's weeks are asked for by number, so a word among them is damage.
+    readers = READERS if is_feed else READERS | {"week": numbered_weeks}
     fields = {
         field: reader(table, table.columns[position])
         for field, position in layout.positions.items()
-        if field != "team" and (reader := READERS.get(field.removeprefix("home_").removeprefix("away_")))
+        if field != "team" and (reader := readers.get(field.removeprefix("home_").removeprefix("away_")))
     }
     for field in RAW_GAMES.keys() - fields.keys():
         fields[field] = cells.nulls(table.height, RAW_GAMES[field])
@@ -170,6 +187,7 @@ def _games(table: Table, is_feed: bool) -> pl.DataFrame:
     if "conference_competition" in fields:
         # The other flag may only mean that both sides are members.
         fields["conference_game"] = _filled(fields["conference_competition"], fields["conference_game"])
+    _drop_weeks_beside_round_names(table, layout, fields)
     _fill_state(table, fields, is_feed)
     _fill_teams(table, fields, is_feed)
     _fill_season(table, layout, fields)
@@ -201,6 +219,18 @@ def _without_repeated_headers(table: Table, layout: Layout) -> Table:
     if team.dtype != pl.String or points.dtype != pl.String:
         return table
     return table.without((team == team.name) & points.str.contains(r"^\pL"))
+
+
+def _drop_weeks_beside_round_names(table: Table, layout: Layout, fields: Fields) -> None:
+    """Only the dates put named rounds in order, and the numbered weeks may not be calendar weeks."""
+    if not (layout.has("week") and fields["week"].has_nulls()):
+        return
+    column, is_undated = table.columns[layout.positions["week"]], fields["kickoff"].is_null()
+    is_named = cells.convert(table, column, _is_round_name, pl.Boolean())
+    if is_named.any():
+        table.refuse(is_named & is_undated, "the week {!r} is not a number. Give a number, or the game's date.", column)
+        log.info("%s has %s for a week, so weeks come from the dates.", table.name, quoted(column.filter(is_named)[0]))
+        fields["week"] = fields["week"].set(~is_undated, None)
 
 
 def _fill_state(table: Table, fields: Fields, is_feed: bool) -> None:
