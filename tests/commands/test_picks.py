@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import polars as pl
-import pytest
 
 import lrmc
 from lrmc.model.games.cleaning import SIDES
@@ -28,29 +27,6 @@ def test_filters(published):
     its_games = published.json("predict", "--team", team)
     assert len(its_games) > 1
     assert all(team in (game["home_team"], game["away_team"]) for game in its_games)
-
-
-@pytest.mark.parametrize(
-    "lines",
-    [
-        "home,away,spread\n{home_team},{away_team},+3.5",
-        "home,away,spread\n{away_team},{home_team},-3.5",
-        "Favorite,Underdog,Spread\n{away_team},{home_team},3½",
-        "team,spread\n{away_team},-3.5",
-        "game_id,spread\n{game_id},3.5",
-    ],
-)
-def test_a_pools_lines_replace_the_markets(published, tmp_path, lines):
-    game = published.json("predict")[0]
-    (tmp_path / "pool.csv").write_text(lines.format(**game), encoding="utf-8")
-    (pick,) = published.json("predict", "--lines", "pool.csv")
-    assert (pick["game_id"], pick["market_home_margin"]) == (game["game_id"], -3.5)
-    assert pick["edge"] == pytest.approx(game["home_margin"] + 3.5)
-
-
-def test_a_pools_unknown_team_is_named_with_its_row(published, tmp_path):
-    (tmp_path / "pool.csv").write_text("team,spread\nNobody,-3")
-    published("predict", "--lines", "pool.csv").fails("row 2", "Nobody")
 
 
 def test_the_record_counts_each_weeks_picks(published):

@@ -1,14 +1,11 @@
-"""The pick sheet, for the command and the site: filters, confidence points, a pool's own lines, and the record."""
+"""The pick sheet, for the command and the site: filters, confidence points and the record."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import duckdb
 
-from lrmc.errors import LrmcError
-from lrmc.warehouse.lookup import find_team
 from lrmc.warehouse.reading import Rows, query
 
 
@@ -59,41 +56,6 @@ def with_confidence(games: Rows) -> Rows:
     by_doubt = sorted(games, key=lambda game: abs(game["home_win_probability"] - 0.5))
     points = {game["game_id"]: place for place, game in enumerate(by_doubt, start=1)}
     return [game | {"confidence": points[game["game_id"]]} for game in games]
-
-
-def with_pool_lines(connection: duckdb.DuckDBPyConnection, games: Rows, slate: Rows, path: Path) -> Rows:
-    """The games that the file has, with its line in place of the market's. Each of its rows must be in `slate`."""
-    from lrmc.sources.files.pools import read_pool_lines  # polars is slow to import
-
-    margins = {}
-    for line in read_pool_lines(path):
-        try:
-            teams = [find_team(connection, name)[0] for name in line.teams]
-        except LrmcError as error:
-            raise LrmcError(f"{line.where}: {error}") from None
-        found = [
-            game
-            for game in slate
-            if line.game_id in (None, game["game_id"]) and set(teams) <= {game["home_team_id"], game["away_team_id"]}
-        ]
-        if len(found) != 1:
-            raise LrmcError(
-                f"{line.where}: {'several' if found else 'none'} of these games is {line.name}. Check --week."
-            )
-        if found[0]["game_id"] in margins:
-            raise LrmcError(f"{line.where}: {line.name} has a line already. Keep one row.")
-        margins[found[0]["game_id"]] = -line.margin if teams[:1] == [found[0]["away_team_id"]] else line.margin
-    return [_with_line(game, margins[game["game_id"]]) for game in games if game["game_id"] in margins]
-
-
-def _with_line(game: dict[str, Any], line: float) -> dict[str, Any]:
-    edge = game["home_margin"] - line
-    covered_by = 0 if game["error"] is None else game["home_points"] - game["away_points"] - line
-    return game | {
-        "market_home_margin": line,
-        "edge": edge,
-        "beat_spread": edge * covered_by > 0 if edge * covered_by else None,
-    }
 
 
 def pick_record(games: Sequence[dict[str, Any]]) -> dict[str, Any]:

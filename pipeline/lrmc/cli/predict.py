@@ -9,7 +9,7 @@ import duckdb
 from typer import Argument, Option
 
 from lrmc import wording
-from lrmc.api.picks import Filter, pick_record, picks, with_confidence, with_pool_lines
+from lrmc.api.picks import Filter, pick_record, picks, with_confidence
 from lrmc.cli.options import Db, Division, DivisionOption, Format, FormatOption, SeasonOption
 from lrmc.cli.output import Headings, Row, opened, say, show
 from lrmc.errors import LrmcError
@@ -57,7 +57,7 @@ def predict(
     team: Annotated[str | None, Option(help="Only this team's games: by default, all that are left.")] = None,
     division: DivisionOption = Division.FBS,
     sort: Annotated[Order, Option(help="Confidence puts the surest pick first.")] = Order.KICKOFF,
-    lines: Annotated[Path | None, Option(help="A pool's own lines. Only its games are shown.")] = None,
+    lines: Annotated[Path | None, Option(help="A pool's games, with any lines. Only they are shown.")] = None,
     record: Annotated[bool, Option("--record", help="Show how the picks have done, week by week.")] = False,
     pickem: Annotated[Path | None, Option(help="Also write the pick'em contest's CSV to this file.")] = None,
     db: Db = DEFAULT_DB,
@@ -92,6 +92,8 @@ def predict(
             when, name = "is_next", ""
         games = picks(connection, year, only, when, None if week else latest["week"])
         if lines:
+            from lrmc.api.pools import with_pool_lines  # polars is slow to import
+
             games = with_pool_lines(connection, games, picks(connection, year, Filter(only.is_fcs), when), lines)
         if not games:
             return _show_none(connection, year, week, only != Filter(only.is_fcs) or bool(lines), form)

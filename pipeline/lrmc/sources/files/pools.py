@@ -1,5 +1,7 @@
-"""A pool's own lines: a game, by id or by names, and its spread."""
+"""A pool's file: its games, by id or by names, and any spreads."""
 
+import logging
+import re
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -8,11 +10,17 @@ import polars as pl
 
 from lrmc.errors import LrmcError
 from lrmc.sources.files import cells, ids
-from lrmc.sources.files.aliases import Layout
+from lrmc.sources.files.aliases import Layout, locate
 from lrmc.sources.files.formats import read_tables
-from lrmc.sources.files.table import Table, listed
+from lrmc.sources.files.table import Table, listed, quoted
+
+log = logging.getLogger(__name__)
 
 _EVEN = ("pk", "pick", "pick'em", "even")
+_NO_LINE = ("off", "otb", "nl", "no line")
+_SPREADS = ("spread", "away_spread", "home_margin")
+_TEAMS = (("favourite", "underdog"), ("home_team", "away_team"), ("team",))
+_SITE_MARK = re.compile(r"(?i)^(@ ?|at |vs\.? )")
 
 
 @dataclass(frozen=True)
@@ -20,47 +28,78 @@ class PoolLine:
     where: str
     game_id: int | None
     teams: list[str]
-    margin: float  # by which the first team named is favoured; with none named, the home side
+    margin: float | None  # by which the first team named is favoured; with none named, the home side
 
     @property
     def name(self) -> str:
-        return " v ".join(self.teams) or f"game {self.game_id}"
+        return " v ".join(map(quoted, self.teams)) or f"game {self.game_id}"
 
 
 def read_pool_lines(path: Path) -> list[PoolLine]:
-    return [line for table in read_tables(path, _is_header) for line in _lines(table)]
+    # A word such as Team may also stand in a title or on another sheet, so a header with a spread comes first.
+    tables = read_tables(path, _has_games_and_spreads)
+    if not any(_has_games_and_spreads(locate(table.headers)) for table in tables):
+        tables = read_tables(path, _has_games)
+    return [line for table in tables for line in _lines(table)]
 
 
-def _is_header(layout: Layout) -> bool:
-    has_game = any(map(layout.has, ("game_id", "home_team", "favourite", "team")))
-    return has_game and (layout.has("spread") or layout.has("home_margin"))
+def _has_games(layout: Layout) -> bool:
+    return any(map(layout.has, ("game_id", "home_team", "favourite", "team")))
+
+
+def _has_games_and_spreads(layout: Layout) -> bool:
+    return _has_games(layout) and any(map(layout.has, _SPREADS))
 
 
 def _lines(table: Table) -> list[PoolLine]:
     layout = table.layout()
-    if not _is_header(layout):
+    if not _has_games(layout):
         raise LrmcError(
-            f"{table.name} needs a spread column, with game_id, or home and away, or favorite and underdog, or team. "
+            f"{table.name} needs columns for its games: home and away, favorite and underdog, team, or game_id. "
             f"Its columns include {listed(table.headers)}."
+        )
+    if not _has_games_and_spreads(layout):
+        log.warning(
+            "%s has no spread among its columns (%s), so it is a straight-up pool.", table.name, listed(table.headers)
         )
 
     column = partial(cells.column_or_blank, table, layout)
-    number = cells.convert(table, column("spread" if layout.has("spread") else "home_margin"), points, pl.Float64())
-    # A spread is negative for the favoured side, but beside a favourite either sign means the same.
-    margins = number.abs() if layout.has("favourite") else -number if layout.has("spread") else number
-    named = next(
-        (pair for pair in (("favourite", "underdog"), ("home_team", "away_team")) if layout.has(pair[0])), ("team",)
-    )
-    names = [cells.texts(table, column(field)) for field in named if layout.has(field)]
+    margins = _margins(table, layout)
+    fields = next((fields for fields in _TEAMS if layout.has(fields[0])), ())
+    names = [cells.texts(table, column(field), partial(_SITE_MARK.sub, "")) for field in fields]
+    if layout.has("favourite", "home_team", "away_team"):
+        # A game with no line, or an even one, has no favourite.
+        is_level = names[0].is_null() & (margins.fill_null(0) == 0)
+        sides = (cells.texts(table, column(field)) for field in ("home_team", "away_team"))
+        names = [side.zip_with(is_level, name) for side, name in zip(sides, names, strict=True)]
     # Beside names, a column of ids may only be the pool's own numbering.
     game_ids = cells.nulls(table.height, pl.Int64()) if names else ids.given_ids(table, column("game_id"))
     table.refuse(margins.is_not_null() & (names[0] if names else game_ids).is_null(), "the game is missing.")
     return [
         PoolLine(f"{table.name}, row {row}", game_id, list(filter(None, teams)), margin)
         for row, game_id, margin, *teams in zip(table.row_numbers, game_ids, margins, *names, strict=True)
-        if margin is not None
+        if game_id is not None or any(teams)
     ]
 
 
+def _margins(table: Table, layout: Layout) -> pl.Series:
+    home_spread, away_spread, home_margin = (
+        cells.convert(table, cells.column_or_blank(table, layout, field), points, pl.Float64()) for field in _SPREADS
+    )
+    table.refuse(
+        home_spread != -away_spread,
+        "the two sides' spreads, {:g} and {:g}, are not opposites.",
+        home_spread,
+        away_spread,
+    )
+    # A spread is negative for the favoured side, but beside a favourite either sign means the same.
+    margins = (
+        (-home_spread).fill_null(away_spread) if layout.has("spread") or layout.has("away_spread") else home_margin
+    )
+    return margins.abs() if layout.has("favourite") else margins
+
+
 def points(cell: str) -> float | None:
-    return 0 if cell.lower() in _EVEN else cells.number(cell.replace("½", ".5"))
+    if cell.lower() in _NO_LINE:
+        return None
+    return 0 if cell.lower() in _EVEN else cells.number(re.sub(r"(\d*) ?(½| 1/2)", r"0\1.5", cell))
