@@ -83,6 +83,7 @@ def test_rows_that_are_no_game_are_named_and_the_rest_listed(sheet, pairs):
 def test_a_file_that_cannot_give_a_sheet_says_why(sheet, pairs):
     sheet("home,away", "Nobody,No One").fails("No row of pool.csv", "--week", "'Nobody'")
     sheet("home,away,spread").fails("lists no games")
+    sheet("home,away", *pairs[:1] * 10_001).fails("10,000 rows", "limit")
     sheet("who,spread", "Elm,3").fails("needs columns for its games", "'who'")
     sheet("home,away,spread", f"{pairs[0]},3", f"{pairs[0]},-3").fails("row 3", "another line")
     sheet("home,away,home spread,away spread", f"{pairs[0]},3,3").fails("row 2", "not opposites")

@@ -194,12 +194,19 @@ def test_a_refusal_says_what_was_found_and_what_is_needed(real_data, cli, name):
     cli("rate", real_data / "cases" / name).fails("Its columns include", "--column home_team=HEADER")
 
 
-@pytest.mark.parametrize("name", ["wide.parquet", "far_cell_no_dimension.xlsx"])
-def test_a_file_that_unpacks_hugely_is_refused_under_a_memory_cap(real_data, cli, name):
+@pytest.mark.parametrize(
+    ("name", "limit"),
+    [
+        ("wide.parquet", "50,000,000 cells"),
+        ("far_cell_no_dimension.xlsx", "50,000,000 cells"),
+        ("long_repeated_names.parquet", "500 MB"),
+    ],
+)
+def test_a_file_that_unpacks_hugely_is_refused_under_a_memory_cap(real_data, cli, name, limit):
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (5_000_000_000,) * 2)
 
-    cli.spawn("rate", real_data / "cases" / name, preexec_fn=cap).fails("50,000,000 cells", "limit")
+    cli.spawn("rate", real_data / "cases" / name, preexec_fn=cap).fails(limit, "limit")
 
 
 def test_a_finished_football_season_without_season_types_has_its_champion(real_data, cli, tmp_path):

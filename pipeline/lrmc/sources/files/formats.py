@@ -10,8 +10,8 @@ from lrmc.errors import LrmcError
 from lrmc.sources.files import table
 from lrmc.sources.files.aliases import Named
 from lrmc.sources.files.grid import IsHeader
-from lrmc.sources.files.records import json_lines_table, json_table, parquet_frame, polars_table
-from lrmc.sources.files.table import Table, check_bytes, check_cells, quoted
+from lrmc.sources.files.records import json_lines_table, json_table, polars_table
+from lrmc.sources.files.table import Table, check_bytes, quoted
 
 READABLE = {".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xlsm", ".gz"}
 # These probably hold games, so passing over them in a folder would lose some unseen.
@@ -40,10 +40,11 @@ def read_tables(path: Path, is_header: IsHeader, named: Named = ()) -> list[Tabl
         return [json_table(name, data, named)]
     if suffix in (".jsonl", ".ndjson"):
         return [json_lines_table(name, data, named)]
+    # The libraries behind the rest are slow to import.
     if suffix == ".parquet":
-        _check_parquet_size(path)
+        from lrmc.sources.files.parquet import parquet_frame
+
         return [replace(polars_table(name, parquet_frame(name, data)), named=named)]
-    # The libraries behind these two are slow to import.
     if suffix in (".xlsx", ".xlsm"):
         from lrmc.sources.files.workbook import workbook_tables
 
@@ -61,18 +62,3 @@ def _unpacked(name: str, data: bytes) -> bytes:
         raise LrmcError(f"{name} is cut short or is not a gzip file: {quoted(error)}") from None
     check_bytes(f"{name}, unpacked,", len(data))
     return data
-
-
-def _check_parquet_size(path: Path) -> None:
-    """From the file's own index, before any of it is unpacked."""
-    import pyarrow as pa
-    from pyarrow.parquet import read_metadata
-
-    try:
-        metadata = read_metadata(pa.OSFile(str(path)))
-    except (pa.ArrowException, OSError, ValueError) as error:
-        raise LrmcError(f"{path} is cut short or is not a Parquet file: {quoted(error)}") from None
-    groups = [metadata.row_group(at) for at in range(metadata.num_row_groups)]
-    parts = [group.column(at) for group in groups for at in range(group.num_columns)]
-    check_cells(str(path), sum(part.num_values for part in parts))
-    check_bytes(f"{path}, unpacked,", sum(part.total_uncompressed_size for part in parts))

@@ -39,4 +39,4 @@ def massey_table(name: str, text: str) -> Table:
 
 
 def _lines(text: str) -> list[str]:
-    return [line.replace("\N{NO-BREAK SPACE}", " ").strip() for line in text.splitlines()]
+    return [line.replace("\N{NO-BREAK SPACE}", " ").strip() for line in re.split(r"\r\n?|\n", text)]

@@ -16,6 +16,7 @@ from lrmc.sources.files.table import Table, listed, quoted
 
 log = logging.getLogger(__name__)
 
+_MOST_ROWS = 10_000  # a season of every division has about 4,000 games
 _EVEN = ("pk", "pick", "pick'em", "even")
 _NO_LINE = ("off", "otb", "nl", "no line")
 _SPREADS = ("spread", "away_spread", "home_margin")
@@ -40,6 +41,8 @@ def read_pool_lines(path: Path) -> list[PoolLine]:
     tables = read_tables(path, _has_games_and_spreads)
     if not any(_has_games_and_spreads(locate(table.headers)) for table in tables):
         tables = read_tables(path, _has_games)
+    if sum(table.height for table in tables) > _MOST_ROWS:
+        raise LrmcError(f"{path} has more than {_MOST_ROWS:,} rows, which is the limit for a pool.")
     return [line for table in tables for line in _lines(table)]
 
 

@@ -1,6 +1,5 @@
-"""Tables that arrive with named columns: JSON, Parquet, and polars and pandas frames."""
+"""Tables that arrive with named columns: JSON, and polars and pandas frames."""
 
-import io
 import json
 from dataclasses import replace
 from itertools import chain
@@ -10,7 +9,16 @@ import polars as pl
 
 from lrmc.errors import LrmcError
 from lrmc.sources.files.aliases import Named, fold, locate
-from lrmc.sources.files.table import MAX_COLUMNS, Table, check_rows, numbered, quoted
+from lrmc.sources.files.table import (
+    MAX_COLUMNS,
+    Table,
+    check_cells,
+    check_json,
+    check_lines,
+    check_rows,
+    numbered,
+    quoted,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,6 +29,7 @@ _DTYPES = {str: pl.String, bool: pl.Boolean, int: pl.Int64, float: pl.Float64}
 def parse_json(name: str, data: bytes) -> Any:
     if data.lstrip()[:1] == b"<":
         raise LrmcError(f"{name} is an HTML page, not JSON.")
+    check_json(name, data)
     try:
         return json.loads(data)
     except (ValueError, RecursionError) as error:
@@ -41,7 +50,8 @@ def json_table(name: str, data: bytes, named: Named = ()) -> Table:
 
 
 def json_lines_table(name: str, data: bytes, named: Named) -> Table:
-    check_rows(name, data.count(b"\n"))
+    check_lines(name, data)
+    check_json(name, data)
     lines = {number: line for number, line in enumerate(data.splitlines(), start=1) if line.strip()}
     objects = [parse_json(f"{name}, row {number}", line) for number, line in lines.items()]
     return _objects_table(Table(name, [], pl.Series(list(lines))), objects, named)
@@ -57,6 +67,7 @@ def _objects_table(rows: Table, objects: list[Any], named: Named) -> Table:
     keys = list(dict.fromkeys(chain.from_iterable(objects)))[:MAX_COLUMNS]
     layout = locate(keys, named)
     used = {fold(keys[at]) for at in [*layout.positions.values(), *layout.unnamed_between_teams]}
+    check_cells(rows.name, len(objects) * sum(fold(key) in used for key in keys))
     # Unused keys only matter to messages, so their values are not read.
     unread = pl.Series(dtype=pl.Null).extend_constant(None, len(objects))
     columns = [
@@ -80,14 +91,6 @@ def _column(name: str, header: str, values: list[Any]) -> pl.Series:
         return pl.Series(header, values, dtype=dtype or pl.String)
     except UnicodeError:
         raise LrmcError(f"{name}: the column {quoted(header)} holds text that is not valid Unicode.") from None
-
-
-def parquet_frame(name: str, data: bytes) -> pl.DataFrame:
-    try:
-        check_rows(name, pl.scan_parquet(io.BytesIO(data)).select(pl.len()).collect().item())
-        return pl.read_parquet(io.BytesIO(data))
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise LrmcError(f"{name} is cut short or is not a Parquet file: {quoted(error)}") from None
 
 
 def polars_table(name: str, frame: pl.DataFrame) -> Table:

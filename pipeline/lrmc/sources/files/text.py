@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from itertools import zip_longest
+from collections.abc import Iterator
+from itertools import islice, zip_longest
 
 import chardet
 import polars as pl
@@ -13,7 +14,7 @@ from lrmc.sources.files.aliases import Named, locate
 from lrmc.sources.files.cells import INVISIBLE
 from lrmc.sources.files.grid import HEADER_SEARCH_ROWS, IsHeader, grid_table
 from lrmc.sources.files.massey import is_massey, massey_table
-from lrmc.sources.files.table import Table, check_cells, check_columns, check_rows, quoted
+from lrmc.sources.files.table import Table, check_cells, check_columns, check_lines, quoted
 
 # A few accented names are too little to tell one legacy code page from another, so only one is offered.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -21,18 +22,17 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 _GARBLED = re.compile(r"[a-z][À-ÖØ-ÞŠŽŸŒ]|[A-Za-z][ƒ†‡‰¢-¬¯°±³¶¹¼-¿][a-z]|[À-ÿ]{4}")
 DELIMITERS = [",", ";", "\t", "|"]
 SAMPLE_CHARACTERS = 8_000
+_BATCH_ROWS = 5_000
 
 
 def text_table(name: str, data: bytes, is_header: IsHeader, named: Named) -> Table:
-    check_rows(name, max(data.count(b"\n"), data.count(b"\r")) - 1)
+    check_lines(name, data, headers=1)
     check_cells(name, max(data.count(delimiter.encode()) for delimiter in DELIMITERS))
     text = INVISIBLE.sub("", decode(name, data))
     sample = text[:SAMPLE_CHARACTERS]
     if is_massey(sample):
         return massey_table(name, text)
-    rows = _split(name, text, _delimiter(sample, named))
-    grid = pl.DataFrame([pl.Series(str(at), cells, dtype=pl.String) for at, cells in enumerate(zip_longest(*rows))])
-    table = grid_table(name, grid, is_header, named)
+    table = grid_table(name, _grid(name, text, _delimiter(sample, named)), is_header, named)
     if table.height and is_header(table.layout()):
         _refuse_spilled_cells(table)
     return table
@@ -61,18 +61,29 @@ def decode(name: str, data: bytes) -> str:
     return text
 
 
-def _split(name: str, text: str, delimiter: str) -> list[list[str]]:
+def _grid(name: str, text: str, delimiter: str) -> pl.DataFrame:
+    """A batch at a time, since Python's strings take several times a column's memory."""
+    batches, width, height = [pl.DataFrame()], 0, 0
+    rows = _rows(name, text, delimiter)
+    while batch := list(islice(rows, _BATCH_ROWS)):
+        width, height = max(width, *map(len, batch)), height + len(batch)
+        check_cells(name, width * height)
+        columns = [pl.Series(str(at), cells, dtype=pl.String) for at, cells in enumerate(zip_longest(*batch))]
+        batches.append(pl.DataFrame(columns))
+    return pl.concat(batches, how="diagonal")
+
+
+def _rows(name: str, text: str, delimiter: str) -> Iterator[list[str]]:
     # Strict, or a stray quote would swallow the rows after it.
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows: list[list[str]] = []
+    count = 0
     try:
-        rows.extend(reader)
+        for row in reader:
+            check_columns(name, len(row))
+            count += 1
+            yield row or [""]
     except csv.Error as error:
-        raise LrmcError(f"{name}, row {len(rows) + 1}: a quote is unclosed or misplaced ({error}).") from None
-    width = max(map(len, rows), default=0)
-    check_cells(name, width * len(rows))
-    check_columns(name, width)
-    return rows
+        raise LrmcError(f"{name}, row {count + 1}: a quote is unclosed or misplaced ({error}).") from None
 
 
 def _refuse_spilled_cells(table: Table) -> None:

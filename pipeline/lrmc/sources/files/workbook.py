@@ -5,6 +5,8 @@ import re
 import zipfile
 import zlib
 from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, pairwise
 
 import fastexcel
 import polars as pl
@@ -12,12 +14,16 @@ import polars as pl
 from lrmc.errors import LrmcError
 from lrmc.sources.files.aliases import Named, locate
 from lrmc.sources.files.grid import IsHeader, grid_table
-from lrmc.sources.files.table import MAX_CELLS, Table, check_bytes, check_rows, quoted
+from lrmc.sources.files.table import MAX_CELLS, Table, check_bytes, check_cells, check_rows, quoted
 
 # A cell's address, or the far corner that a sheet states for itself.
 _ADDRESS = rb"(?: r=|dimension ref=)[\"'](?:\w+:)?"
 _COLUMN, _ROW = re.compile(_ADDRESS + rb"([A-Z]{1,3})\d+[\"']"), re.compile(_ADDRESS + rb"[A-Z]{0,3}(\d{1,9})[\"']")
-_USE_OF_TEXT = re.compile(rb' t="s"[^<>]*><v>(\d{1,9})<')
+# Some programs give each tag a prefix, indent them, or leave the addresses out.
+_TEXT = re.compile(rb"<(?:\w+:)?si[\s/>]")
+_USE_OF_TEXT = re.compile(rb"t=[\"']s[\"'][^<>]*>\s*<(?:\w+:)?v(?:\s[^<>]*)?>(\d{1,9})<")
+_ROW_START = re.compile(rb"<(?:\w+:)?row[\s/>]")
+_CELL_WITHOUT_ADDRESS = re.compile(rb"<(?:\w+:)?c(?![^<>]* r=)[\s/>]")
 _DAMAGE = (
     fastexcel.FastExcelError,
     pl.exceptions.PolarsError,
@@ -50,26 +56,37 @@ def _check_unpacked_size(name: str, data: bytes) -> None:
         check_bytes(f"{name}, unpacked,", sum(member.file_size for member in archive.infolist()))
         text_sizes: list[int] = []
         uses: Counter[int] = Counter()
+        cells = 0
         for member in archive.infolist():
             # Asked for no more than it claims, a member that is larger fails its checksum.
             with archive.open(member) as stream:
                 xml = stream.read(member.file_size + 1)
-            _check_extent(name, xml)
-            text_sizes += map(len, xml.split(b"<si>")[1:])
-            uses.update(map(int, _USE_OF_TEXT.findall(xml)))
+            cells += _extent(name, xml)
+            check_cells(name, cells)
+            text_sizes += (end - start for start, end in _spans(_TEXT, xml))
+            uses.update(int(match[1]) for match in _USE_OF_TEXT.finditer(xml))
     # A text is stored once, and copied to every cell that has it.
     check_bytes(f"{name}, unpacked,", sum(size * uses[number] for number, size in enumerate(text_sizes)))
 
 
-def _check_extent(name: str, xml: bytes) -> None:
-    """The reader allots memory to every cell of the rectangle, filled or not."""
+def _spans(tag: re.Pattern[bytes], xml: bytes) -> Iterator[tuple[int, int]]:
+    """From each such tag to the next."""
+    return pairwise(chain((match.start() for match in tag.finditer(xml)), [len(xml)]))
+
+
+def _extent(name: str, xml: bytes) -> int:
+    """The cells of a sheet's rectangle. The reader allots memory to each, filled or not."""
     column = max({match[1] for match in _COLUMN.finditer(xml)}, key=_column_number, default=b"")
-    row = max((int(match[1]) for match in _ROW.finditer(xml)), default=0)
-    if _column_number(column) * row > MAX_CELLS:
+    width, height = _column_number(column), max((int(match[1]) for match in _ROW.finditer(xml)), default=0)
+    if width * height > MAX_CELLS:
         raise LrmcError(
-            f"{name} has a sheet that reaches cell {column.decode()}{row}; "
+            f"{name} has a sheet that reaches cell {column.decode()}{height}; "
             f"the limit is {MAX_CELLS:,} cells. Copy the games to a new workbook."
         )
+    if not _CELL_WITHOUT_ADDRESS.search(xml):
+        return width * height
+    widths = [sum(1 for _ in _CELL_WITHOUT_ADDRESS.finditer(xml, *span)) for span in _spans(_ROW_START, xml)]
+    return (width + max(widths, default=0)) * max(height, len(widths))
 
 
 def _column_number(letters: bytes) -> int:
