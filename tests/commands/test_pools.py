@@ -98,6 +98,8 @@ def test_a_file_that_cannot_give_a_sheet_says_why(sheet, pairs):
         ("N Zembla,Ft Quill St", {2: -3}, "as Northern Zembla"),
         ("N Zembla,", {}, "could be Northern Zembla v Fort Quill State or New Zembla v Zuma Tech"),
         ("Ft Quill,", {}, "no team"),
+        ("No. 4 Céntral Zem,", {1: 3}, "as Central Zembla"),
+        ("Cent Zembla 2,", {}, "no team"),
         ("Z T,", {}, "no team"),
     ],
 )

@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 _SIDES = ("home", "away")
 _FEWEST_LETTERS = 4  # fewer are initials, which fit other schools by chance: UM is not UMass
 _MOST_NAMED = 100  # more than any week's games
+_POLL_RANK = re.compile(r"^(#|no\.? ?|\()?\d\d?[) ]")
+_MARKS = re.compile("['\N{RIGHT SINGLE QUOTATION MARK}&\u0300-\u036f]")
 
 Game = dict[str, Any]
 TeamIds = dict[str, set[int]]  # the teams that each name could mean
@@ -34,7 +36,8 @@ def with_pool_lines(connection: duckdb.DuckDBPyConnection, games: Rows, slate: R
     team_ids = {name: ids or _teams_shortened_to(name, spellings) for name, ids in known.items()}
 
     margins: dict[int, float | None] = {}
-    left_out, short_names = [], {}
+    short_names: dict[str, str] = {}
+    left_out = []
     for line in lines:
         fits = _fits(line, slate, team_ids)
         if len(fits) != 1:
@@ -68,8 +71,8 @@ def _spellings(connection: duckdb.DuckDBPyConnection, slate: Rows) -> list[tuple
 
 def _words(name: str) -> list[str]:
     """Without a poll rank, accents or the marks inside a word."""
-    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    return re.findall("[a-z]+", re.sub("['&]", "", plain))
+    unranked = _POLL_RANK.sub("", unicodedata.normalize("NFKD", name).casefold())
+    return re.findall(r"\w+", _MARKS.sub("", unranked))
 
 
 def _teams_shortened_to(name: str, spellings: list[tuple[int, list[str]]]) -> set[int]:
@@ -81,7 +84,9 @@ def _teams_shortened_to(name: str, spellings: list[tuple[int, list[str]]]) -> se
 
 
 def _is_short_for(short: str, word: str) -> bool:
-    """Its first letter and any others in order, as Cent, Fla and Intl."""
+    """Its first letter and any others in order, as Cent, Fla and Intl. A number has no short form."""
+    if not short.isalpha():
+        return short == word
     letters = iter(word)
     return short[0] == word[0] and all(letter in letters for letter in short)
 
