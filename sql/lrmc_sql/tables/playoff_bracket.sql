@@ -19,5 +19,6 @@ CREATE TABLE playoff_bracket (
     away_team VARCHAR, -- Its name.
     away_points INTEGER, -- Its final score.
     home_win_probability DOUBLE, -- The better seed's chance, for a known pairing that is still to be played.
-    winner_id BIGINT -- The winner's id.
+    winner_id BIGINT, -- The winner's id.
+    next_slot INTEGER -- The winner's slot in the next round; null for the final.
 );

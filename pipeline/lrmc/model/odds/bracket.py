@@ -108,7 +108,7 @@ def bracket_rows(moment: Moment, rules: Format, seeds: Ints, is_seeded: bool) ->
 
     rows = [
         {"season": season.year, "week": moment.week, "round": played.name, "round_number": number, "slot": slot}
-        | {"is_hosted": played.is_hosted}
+        | {"is_hosted": played.is_hosted, "next_slot": rules.next_slot(number, slot)}
         | side("home", home)
         | side("away", away)
         | game(played, home, away, won)
@@ -123,7 +123,7 @@ BRACKET = pl.Schema(
     | {"is_projected": pl.Boolean, "is_hosted": pl.Boolean, "game_id": pl.Int64, "game_date": pl.Date}
     | {"home_seed": pl.Int32, "home_team_id": pl.Int64, "home_team": pl.String, "home_points": pl.Int32}
     | {"away_seed": pl.Int32, "away_team_id": pl.Int64, "away_team": pl.String, "away_points": pl.Int32}
-    | {"home_win_probability": pl.Float64, "winner_id": pl.Int64}
+    | {"home_win_probability": pl.Float64, "winner_id": pl.Int64, "next_slot": pl.Int32}
 )
 
 

@@ -38,6 +38,15 @@ class Format:
         names = ["second_round", "quarterfinal", "semifinal", "championship"]
         return ["first_round", *names[1 - int(math.log2(self.field + self.byes)) :]]
 
+    def next_slot(self, round_number: int, slot: int) -> int | None:
+        """Where a game's winner plays next. Rounds and slots count from 1, and a bye takes no slot."""
+        if round_number == len(self.rounds):
+            return None
+        if round_number == 1:
+            pairs = [pair for pair, worse in enumerate(self.places[1::2], start=1) if worse < self.field]
+            slot = pairs[slot - 1]
+        return (slot + 1) // 2
+
 
 FORMATS = {
     2024: Format(top_champions=5, byes_for_champions=True),
