@@ -7,6 +7,8 @@ from typing import Any, TextIO
 
 INTERVAL_SDS = 1.645  # each way, for a 90% interval
 SIMULATED_NOTE = "Simulated league: the teams and games are invented."
+PRIZES = {"conference_title": "Conference", "playoff": "Playoff", "national_title": "Title"}
+_MARKS = {True: " ✓", False: " ✗", None: ""}
 
 
 def spans(seasons: list[int]) -> str:
@@ -21,8 +23,9 @@ def listing(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def record(row: Mapping[str, Any]) -> str:
-    return f"{row['wins']}-{row['losses']}" + (f"-{row['ties']}" if row["ties"] else "")
+def record(row: Mapping[str, Any], kind: str = "") -> str:
+    wins, losses, ties = (row[kind + result] for result in ("wins", "losses", "ties"))
+    return f"{wins}-{losses}-{ties}" if ties else f"{wins}-{losses}"
 
 
 def signed(value: float | None, digits: int = 1) -> str:
@@ -78,6 +81,13 @@ def in_race_order(teams: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
     return sorted(
         teams, key=lambda row: (-row["conference_title"], -row["title_game"], -row["expected_conference_wins"])
     )
+
+
+def most_at_stake(game: Mapping[str, Any]) -> str:
+    """The prize whose chance a game moves the most, for the team from whose side the row is."""
+    chances = {prize: (game[f"{prize}_if_win"], game[f"{prize}_if_loss"]) for prize in PRIZES}
+    swings = {prize: win - loss for prize, (win, loss) in chances.items() if None not in (win, loss)}
+    return max(swings, key=swings.__getitem__, default="playoff")
 
 
 def round_name(name: str) -> str:
@@ -168,15 +178,15 @@ def line(game: Mapping[str, Any]) -> str:
 
 
 def edge(game: Mapping[str, Any]) -> str:
-    """The side that we like more than the line does, and by how much."""
-    points = game["edge"]
-    return "" if points is None else f"{game['home_team' if points > 0 else 'away_team']} {abs(points):.1f}"
+    """The side that we like more than the line does, and by how much; then whether it covered."""
+    if (points := game["edge"]) is None:
+        return ""
+    return f"{game['home_team' if points > 0 else 'away_team']} {abs(points):.1f}{_MARKS[game['beat_spread']]}"
 
 
 def outcome(game: Mapping[str, Any]) -> str:
     """A pick's result, away points first."""
-    mark = {True: " ✓", False: " ✗", None: ""}[game["is_right"]]
-    return "" if game["error"] is None else f"{game['away_points']}-{game['home_points']}{mark}"
+    return "" if game["error"] is None else f"{game['away_points']}-{game['home_points']}{_MARKS[game['is_right']]}"
 
 
 def won_lost(wins: int, losses: int) -> str:
@@ -224,13 +234,24 @@ def other_inputs(game: Mapping[str, Any], inputs: Sequence[Mapping[str, Any]]) -
     return "; ".join(f"{part['label']} {signed(part['points'])}{why}" for part, why in reasons)
 
 
-def week_title(week: Mapping[str, Any]) -> str:
+def why_unrated(game: Mapping[str, Any]) -> str:
+    return "a forfeit is never rated" if game["state"] == "forfeit" else "not yet rated"
+
+
+def through(week: Mapping[str, Any], early_results: Sequence[Mapping[str, Any]] = ()) -> str:
+    """How far a rated week's figures go. Records also count the `early_results` of later weeks."""
+    rated = game_day(week["date_through"])
+    if not early_results:
+        return rated and f"games through {rated}"
+    last = game_day(early_results[-1]["game_date"]) or "the latest result"
+    return f"rated through {rated}, records through {last}" if rated else f"records through {last}"
+
+
+def week_title(week: Mapping[str, Any], early_results: Sequence[Mapping[str, Any]] = ()) -> str:
     """A rated week as '2024, week 9, games through 27 Oct 2024'."""
-    if week["week"] == 0:
-        return f"{week['season']} preseason"
-    through = f", games through {day}" if (day := game_day(week["date_through"])) else ""
     name = "final" if week["season_stage"] == "over" else f"week {week['week']}"
-    return f"{week['season']}, {name}{through}"
+    title = f"{week['season']}, {name}" if week["week"] else f"{week['season']} preseason"
+    return ", ".join(filter(None, [title, through(week, early_results)]))
 
 
 def slate(games: Sequence[Mapping[str, Any]], latest: Mapping[str, Any]) -> str:

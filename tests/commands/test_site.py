@@ -1,59 +1,15 @@
-import os
 import re
-import shutil
-from unittest.mock import patch
 
 import polars as pl
 import pytest
-from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
-from selenium.webdriver.support.wait import WebDriverWait
 
-from support import Cli, cut_off, league, wait_for, write_source
+from browsing import SCRIPT, box, follow, headings, open_page, shown
+from support import Cli, wait_for
 
 pytestmark = pytest.mark.xdist_group("site")
-
-SCRIPT = "<script>document.title='ran'</script>"
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    games = cut_off(league(2023, 2025), 2025, 9)
-    names = dict(games.select("home_team_id", "home_team").rows())
-    games = games.with_columns(
-        pl.col("^.*_team$").replace({names[1]: SCRIPT, names[2]: "=1+1", names[3]: "San José"}),
-        pl.col("^.*_conference$").replace({"Frontier": '"><img src=x>'}),
-    )
-    command = "backfill", "2024-2025", "--source", write_source(folder, games)
-    with patch.dict(os.environ, LRMC_SITE=str(folder / "site")):
-        Cli(folder / "lrmc.duckdb")(*command).succeeds()
-    return folder / "site"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver):
-        pytest.skip("chromium and chromedriver are not on PATH")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    for flag in "headless", "disable-gpu", "disable-quic", "disable-background-networking", "disable-component-update":
-        options.add_argument(f"--{flag}")
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-        yield browser
-
-
-def shown(browser, heading):
-    return browser.execute_script(
-        "return [...document.querySelectorAll('#teams tbody tr')].filter(row => row.offsetHeight)"
-        f".map(row => row.cells[{headings(browser).index(heading)}].textContent.trim())"
-    )
 
 
 def test_every_link_is_to_a_file_of_the_site(site):
@@ -78,27 +34,6 @@ def test_a_rebuild_removes_its_old_pages_and_no_one_elses(published, tmp_path):
     (tmp_path / "index.html").write_text("mine")
     published("site", "--out", tmp_path).fails("index.html", "was kept")
     assert (tmp_path / "index.html").read_text() == "mine"
-
-
-def open_page(browser, site, page, width=1280):
-    screen = {"width": width, "height": 740, "deviceScaleFactor": 1, "mobile": False}
-    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-    name, _, view = page.partition("#")
-    browser.get("about:blank")
-    browser.get(f"{(site / name).as_uri()}.html#{view}")
-
-
-def headings(browser):
-    return [cell.get_attribute("textContent") for cell in browser.find_elements(By.CSS_SELECTOR, "#teams thead th")]
-
-
-def follow(browser, link, title):
-    link.send_keys(Keys.ENTER)
-    WebDriverWait(browser, 10).until(lambda _: browser.title.startswith(title))
-
-
-def box(browser, selector):
-    return browser.execute_script("return document.querySelector(arguments[0]).getBoundingClientRect()", selector)
 
 
 def test_sorting(site, browser):
@@ -234,9 +169,10 @@ def test_a_finished_season_on_real_games(real_db, browser, tmp_path):
     assert "straight up" in text("predictions")
     # UAB fielded no team in 2015 and 2016, so its line breaks there.
     assert text("team-5").split("Through the years")[1].count('class="line"') == 2
-    for typed, team in [("Mississippi", "Ole Miss"), ("UMass", "Massachusetts"), ("Miami FL", "Miami")]:
+    mississippis = ["Ole Miss", "Mississippi State", "Southern Miss"]
+    for typed, teams in [("Mississippi", mississippis), ("UMass", ["Massachusetts"]), ("Miami FL", ["Miami"])]:
         open_page(browser, tmp_path, f"index#q={typed}")
-        assert shown(browser, "Team") == [team]
+        assert shown(browser, "Team") == teams
     for typed, members in [("MAC", 12), ("AAC", 14), ("big 10", 18)]:
         open_page(browser, tmp_path, f"index#q={typed}")
         assert len(shown(browser, "Team")) == members

@@ -10,16 +10,16 @@ def test_two_builds_at_once_leave_one_whole_site(tmp_path, monkeypatch):
     def pages(season):
         return {f"{name}.html": f"{name} of {season}" for name in ("index", *range(200), f"only-{season}")}
 
-    def render_pages(_, season):
+    def render_files(_, season):
         if season < 2026:
             both_rendered.wait(30)
-        return pages(season).items()
+        return pages(season)
 
     def written():
         return {path.name: path.read_text() for path in folder.glob("*.html")}
 
     folder, both_rendered = tmp_path / "site", Barrier(2)
-    monkeypatch.setattr(site, "render_pages", render_pages)
+    monkeypatch.setattr(site, "render_files", render_files)
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda season: site.build_site(None, folder, season), [2024, 2025]))
     assert written() in (pages(2024), pages(2025))

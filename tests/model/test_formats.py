@@ -5,6 +5,7 @@ import re
 import polars as pl
 import pytest
 
+from browsing import page_text
 from lrmc.model.odds.formats import FORMATS, Format
 from support import cut_off, league, rows, write_source
 
@@ -39,8 +40,9 @@ def test_a_format_is_one_entry(cli, tmp_path, monkeypatch, rules, games_by_round
     assert [row["likely_seed"] for row in field] == list(range(1, rules.field + 1))
     assert [row["first_round"] for row in field].count("bye") == rules.byes
     assert field[rules.byes]["first_round"] == f"hosts {field[-1]['team']}"
-    page = " ".join(re.sub(r"<[^>]+>", " ", (tmp_path / "site" / "odds.html").read_text(encoding="utf-8")).split())
-    assert f"{field[rules.byes]['team']} hosts {rules.field} {field[-1]['team']}" in page
+    page = page_text(tmp_path / "site", "odds")
+    assert re.search(rf"{field[rules.byes]['team']} host \S+% {rules.field} {field[-1]['team']}", page)
+    assert len(re.findall(r'class="game"', (tmp_path / "site" / "odds.html").read_text("utf-8"))) == rules.field - 1
     assert f"a place among the {rules.field}" in page
     cli("odds", "--team", field[0]["team"]).succeeds()
 

@@ -7,10 +7,10 @@ from typing import Any
 import duckdb
 
 from lrmc import wording
-from lrmc.warehouse.reading import Rows, query
+from lrmc.warehouse.reading import Rows, grouped, query
 
-_PRIZES = "playoff", "conference_title", "national_title"
 _LIKELY_OPPONENTS = 3  # in each round
+_LEAST_CHANCE = 0.005  # that is worth a row or a column
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,19 @@ class TeamPath:
     opponents: Rows
     other_games: Rows
 
+    def open_prizes(self) -> list[str]:
+        """Those that the team may both win and miss."""
+        prizes = (prize for prize in wording.PRIZES if prize != "conference_title" or self.odds["has_title_race"])
+        return [prize for prize in prizes if _LEAST_CHANCE <= (self.odds[prize] or 0) <= 1 - _LEAST_CHANCE]
+
+    def likely_records(self) -> Rows:
+        """None once the record is known."""
+        return [row for row in self.records if row["chance"] >= _LEAST_CHANCE and len(self.records) > 1]
+
+    def likely_seeds(self) -> Rows:
+        seeds = [row for row in self.seeds if row["chance"] >= _LEAST_CHANCE]
+        return seeds if len(seeds) > 1 else []
+
 
 class Outlook:
     """Each table of odds by its name, read when it is first wanted."""
@@ -31,6 +44,7 @@ class Outlook:
     def __init__(self, read: Callable[[str], Rows]) -> None:
         self._read = read
         self._tables: dict[str, Rows] = {}
+        self._by_team: dict[str, dict[int, Rows]] = {}
 
     def __getitem__(self, table: str) -> Rows:
         if table not in self._tables:
@@ -51,6 +65,11 @@ class Outlook:
     def has_a_real_bracket(self) -> bool:
         return not all(game["is_projected"] for game in self["playoff_bracket"])
 
+    def next_playoff_games(self) -> Rows:
+        """Those that are sure to be played, whether or not the source lists them yet."""
+        open_games = (game for game in self["playoff_bracket"] if game["home_win_probability"] is not None)
+        return [game for game in open_games if not game["is_projected"]]
+
     def field(self) -> Rows:
         """By seed, each with its `first_round` and its whole `path` in words."""
         seeded = sorted((row for row in self["season_odds"] if row["likely_seed"]), key=lambda row: row["likely_seed"])
@@ -66,7 +85,9 @@ class Outlook:
         """None for a team outside the FBS."""
 
         def its(table: str) -> Rows:
-            return [row for row in self[table] if row["team_id"] == team_id]
+            if table not in self._by_team:
+                self._by_team[table] = grouped(self[table], "team_id")
+            return self._by_team[table][team_id]
 
         if not its("season_odds"):
             return None
@@ -102,12 +123,22 @@ def published_in(connection: duckdb.DuckDBPyConnection, season: int, week: int) 
     )
 
 
+def published_by_week(connection: duckdb.DuckDBPyConnection, season: int) -> Rows:
+    """Each team's playoff chance as it was last published in each week."""
+    return query(
+        connection,
+        "SELECT team_id, week, playoff FROM published_odds WHERE season = $season AND playoff IS NOT NULL "
+        "QUALIFY publication = max(publication) OVER (PARTITION BY week) ORDER BY week",
+        season=season,
+    )
+
+
 def _plays(team_id: int, game: dict[str, Any]) -> bool:
     return team_id in (game["home_team_id"], game["away_team_id"])
 
 
 def _from_its_side(game: dict[str, Any]) -> dict[str, Any]:
-    gains = ((game[f"{prize}_if_home_wins"], game[f"{prize}_if_away_wins"]) for prize in _PRIZES)
+    gains = ((game[f"{prize}_if_home_wins"], game[f"{prize}_if_away_wins"]) for prize in wording.PRIZES)
     gain = max((home - away for home, away in gains if None not in (home, away)), key=abs, default=0)
     is_for_home = game["team_id"] == game["home_team_id"] if game["is_own"] else gain > 0
     side, other = ("home", "away") if is_for_home else ("away", "home")
@@ -116,6 +147,6 @@ def _from_its_side(game: dict[str, Any]) -> dict[str, Any]:
         "opponent": game[f"{other}_team"],
         "site": "neutral" if game["neutral_site"] else side,
         "win_probability": game["home_win_probability"] if is_for_home else 1 - game["home_win_probability"],
-        **{f"{prize}_if_win": game[f"{prize}_if_{side}_wins"] for prize in _PRIZES},
-        **{f"{prize}_if_loss": game[f"{prize}_if_{other}_wins"] for prize in _PRIZES},
+        **{f"{prize}_if_win": game[f"{prize}_if_{side}_wins"] for prize in wording.PRIZES},
+        **{f"{prize}_if_loss": game[f"{prize}_if_{other}_wins"] for prize in wording.PRIZES},
     }

@@ -1,54 +1,53 @@
 """The pick sheet, for the command and the site: filters, confidence points and the record."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import duckdb
 
+from lrmc.api.rankings import ranking
 from lrmc.warehouse.reading import Rows, query
 
 
 @dataclass(frozen=True)
 class Filter:
-    is_fcs: bool = False
     conference: str | None = None
     team_id: int | None = None
     top: int | None = None
 
-
-def picks(
-    connection: duckdb.DuckDBPyConnection, season: int, only: Filter, when: str = "true", ranks_of: int | None = None
-) -> Rows:
-    """The season's games that meet the SQL condition `when`, in order of kickoff.
-
-    The ranks are those going into each game, or else all of the week `ranks_of`. Coming games need that,
-    since one left over from the latest rated week was forecast from the week before.
-    """
-    return query(
-        connection,
-        f"""
-        WITH ranks AS (SELECT team_id, rank FROM weekly_ratings WHERE season = $season AND week = $ranks_of),
-        sheet AS (
-            SELECT pick_sheet.* REPLACE (
-                if($ranks_of IS NULL, home_rank, home.rank) AS home_rank,
-                if($ranks_of IS NULL, away_rank, away.rank) AS away_rank
-            )
-            FROM pick_sheet
-            LEFT JOIN ranks AS home ON home.team_id = home_team_id
-            LEFT JOIN ranks AS away ON away.team_id = away_team_id
+    def keeps(self, game: dict[str, Any]) -> bool:
+        ranks = [game[side] for side in ("home_rank", "away_rank") if game[side]]
+        return (
+            self.conference in (None, game["home_conference"], game["away_conference"])
+            and self.team_id in (None, game["home_team_id"], game["away_team_id"])
+            and (self.top is None or any(rank <= self.top for rank in ranks))
         )
-        SELECT * EXCLUDE (has_fbs_side, has_fcs_side) FROM sheet
-        WHERE season = $season AND if($is_fcs, has_fcs_side, has_fbs_side) AND {when}
-            AND ($conference IS NULL OR $conference IN (home_conference, away_conference))
-            AND ($team_id IS NULL OR $team_id IN (home_team_id, away_team_id))
-            AND ($top IS NULL OR least(home_rank, away_rank) <= $top)
-        ORDER BY game_date, game_time, kickoff, game_id
-        """,
-        season=season,
-        ranks_of=ranks_of,
-        **vars(only),
-    )
+
+
+class Slates:
+    """A season's picks, in order of kickoff. `latest` is its last row of `rated_weeks`."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, latest: Mapping[str, Any], division: str = "fbs") -> None:
+        self._connection, self._latest = connection, latest
+        self.season = query(
+            connection,
+            "SELECT * EXCLUDE (has_fbs_side, has_fcs_side) FROM pick_sheet "
+            f"WHERE season = $season AND has_{division}_side ORDER BY game_date, game_time, kickoff, game_id",
+            season=latest["season"],
+        )
+        self.left = [game for game in self.season if game["state"] == "to_come"]
+        self.coming = [game for game in self.season if game["is_next"]]
+
+    def of_week(self, week: int) -> Rows:
+        """All by the ranks going into that week, even a game of it that is still to be played."""
+        games = [game for game in self.season if game["week"] == week]
+        if week > self._latest["week"] or all(game["state"] != "to_come" for game in games):
+            return games
+        ranks = {row["team_id"]: row["rank"] for row in ranking(self._connection, self._latest["season"], week - 1)}
+        return [
+            game | {f"{side}_rank": ranks.get(game[f"{side}_team_id"]) for side in ("home", "away")} for game in games
+        ]
 
 
 def with_confidence(games: Rows) -> Rows:

@@ -8,9 +8,6 @@ from lrmc.api.outlook import TeamPath
 from lrmc.cli.options import Format
 from lrmc.cli.output import Headings, Row, show
 
-_PRIZES = {"Conference": "conference_title", "Playoff": "playoff", "Title": "national_title"}
-_LEAST_SHOWN = 0.005
-
 
 def _chance(column: str, is_settled: bool = False) -> Callable[[Row], str]:
     return lambda row: wording.percent(row[column], is_settled)
@@ -26,9 +23,7 @@ def show_path(path: TeamPath, title: str, form: Format) -> None:
     show([odds], form, headline(odds), f"{odds['team']}, {title}")
     if odds["path"]:
         show([odds], form, {"Seed": "likely_seed", "Path": "path"}, "In the playoff")
-    # Only the prizes that are still in play.
-    prizes = {name: prize for name, prize in _PRIZES.items() if _LEAST_SHOWN <= (odds[prize] or 0) <= 1 - _LEAST_SHOWN}
-    prizes = {name: prize for name, prize in prizes.items() if prize != "conference_title" or odds["has_title_race"]}
+    prizes = {wording.PRIZES[prize]: prize for prize in path.open_prizes()}
 
     def either_way(good: str, bad: str) -> Headings:
         return {
@@ -37,8 +32,7 @@ def show_path(path: TeamPath, title: str, form: Format) -> None:
             for words, result in ((good, "win"), (bad, "loss"))
         }
 
-    if len(path.records) > 1:
-        records = [row for row in path.records if row["chance"] >= _LEAST_SHOWN]
+    if records := path.likely_records():
         headings: Headings = {"Record": lambda row: f"{row['wins']}-{row['losses']}", "Chance": _chance("chance")}
         show(
             records,
@@ -53,7 +47,7 @@ def show_path(path: TeamPath, title: str, form: Format) -> None:
             "Win": _chance("win_probability"),
         }
         show(path.games, form, {**headings, **either_way("if win", "if loss")}, "Its games left")
-    if len(seeds := [row for row in path.seeds if row["chance"] >= _LEAST_SHOWN]) > 1:
+    if seeds := path.likely_seeds():
         show(
             [{str(row["seed"]): row["chance"] for row in seeds}],
             form,

@@ -9,7 +9,7 @@ import duckdb
 from typer import Argument, Option
 
 from lrmc import wording
-from lrmc.api.picks import Filter, pick_record, picks, with_confidence
+from lrmc.api.picks import Filter, Slates, pick_record, with_confidence
 from lrmc.cli.options import Db, Division, DivisionOption, Format, FormatOption, SeasonOption
 from lrmc.cli.output import Headings, Row, opened, say, show
 from lrmc.errors import LrmcError
@@ -77,26 +77,27 @@ def predict(
         year = latest["season"]
         require_division(connection, year, division)
         only = Filter(
-            is_fcs=division == Division.FCS,
             conference=conference and find_conference(connection, year, conference, division),
             team_id=find_team(connection, team)[0] if team else None,
             top=25 if top25 else None,
         )
+        slates = Slates(connection, latest, division)
         if record:
-            return _show_record(picks(connection, year, only, "state = 'final'"), year, form)
+            played = [game for game in slates.season if game["state"] == "final" and only.keeps(game)]
+            return _show_record(played, year, form)
         if week:
-            when, name = f"week = {week}", f"week {week}"
+            slate, name = slates.of_week(week), f"week {week}"
         elif team:
-            when, name = "state = 'to_come'", "still to play"
+            slate, name = slates.left, "still to play"
         else:
-            when, name = "is_next", ""
-        games = picks(connection, year, only, when, None if week else latest["week"])
+            slate, name = slates.coming, ""
+        games = [game for game in slate if only.keeps(game)]
         if lines:
             from lrmc.api.pools import with_pool_lines  # polars is slow to import
 
-            games = with_pool_lines(connection, games, picks(connection, year, Filter(only.is_fcs), when), lines)
+            games = with_pool_lines(connection, games, slate, lines)
         if not games:
-            return _show_none(connection, year, week, only != Filter(only.is_fcs) or bool(lines), form)
+            return _show_none(connection, year, week, only != Filter() or bool(lines), form)
 
     games = with_confidence(games)
     if sort != Order.KICKOFF:

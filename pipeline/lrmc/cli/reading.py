@@ -7,10 +7,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from lrmc import wording
+from lrmc.api.rankings import early_results, ranking
 from lrmc.cli.options import Db, Division, DivisionOption, Format, FormatOption, SeasonOption, Week
 from lrmc.cli.output import Headings, Row, opened, say, show
-from lrmc.warehouse.lookup import RATINGS_TABLE, find_conference, rated_week, require_division
-from lrmc.warehouse.reading import DEFAULT_DB, query
+from lrmc.warehouse.lookup import find_conference, rated_week, require_division
+from lrmc.warehouse.reading import DEFAULT_DB
 
 _RATINGS: Headings = {
     "Rank": "rank",
@@ -46,15 +47,10 @@ def top(
     with opened(db, form) as connection:
         rated = rated_week(connection, season, week)
         require_division(connection, rated["season"], division)
-        rows = query(
-            connection,
-            f"FROM {RATINGS_TABLE[division]} WHERE season = $season AND week = $week "
-            "AND ($conference IS NULL OR conference = $conference) ORDER BY rank, team",
-            season=rated["season"],
-            week=rated["week"],
-            conference=conference and find_conference(connection, rated["season"], conference, division),
-        )
-    show_ratings(rows[:count], form, wording.week_title(rated))
+        name = conference and find_conference(connection, rated["season"], conference, division)
+        rows = ranking(connection, rated["season"], rated["week"], division)
+        title = wording.week_title(rated, early_results(connection, rated, division))
+    show_ratings([row for row in rows if not name or row["conference"] == name][:count], form, title)
 
 
 def sql(

@@ -7,7 +7,7 @@ import duckdb
 from filelock import FileLock
 
 from lrmc.errors import LrmcError
-from lrmc.site.pages import render_pages
+from lrmc.site.pages import render_files
 
 # Lists what a build wrote, so that the next removes those files and no others.
 _MANIFEST = ".lrmc-site"
@@ -15,7 +15,7 @@ _MANIFEST = ".lrmc-site"
 
 def build_site(connection: duckdb.DuckDBPyConnection, folder: Path, season: int | None = None) -> Path:
     """Write the site of `season`, by default the latest, and return its front page."""
-    pages = dict(render_pages(connection, season))
+    pages = render_files(connection, season)
     pages |= {asset.name: asset.read_text(encoding="utf-8") for asset in (files(__name__) / "static").iterdir()}
 
     folder.mkdir(parents=True, exist_ok=True)

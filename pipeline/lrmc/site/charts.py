@@ -12,23 +12,22 @@ from lrmc.wording import INTERVAL_SDS
 Points: TypeAlias = list[tuple[float, float]]
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 16, 14, 42
-_LETTER_WIDTH, _LINE_HEIGHT = 7.6, 15
+_TICK_GAP = 42
 
 
 class Chart:
     def __init__(self, extent: Points, x_name: str, size: tuple[int, int] = (440, 260), whole_x: bool = True) -> None:
         xs, ys = zip(*extent, strict=True)
         self._width, self._height = size
-        y_ticks = _ticks(min(ys), max(ys))
+        y_ticks = _ticks(min(ys), max(ys), most_steps=self._height // _TICK_GAP)
         self._xs, self._ys = (min(xs), max(*xs, min(xs) + 1)), (y_ticks[0], y_ticks[-1])
         right, bottom = self._width - _RIGHT, self._height - _BOTTOM
         self._parts = [f'<text class="axis" x="{(_LEFT + right) / 2}" y="{self._height - 6}">{escape(x_name)}</text>']
-        self._labels: list[tuple[float, float, float]] = []
         for tick in y_ticks:
             y = self._at(0, tick)[1]
             self._parts.append(f'<path class="{"zero" if tick == 0 else "grid"}" d="M{_LEFT} {y}H{right}"/>')
             self._parts.append(f'<text class="end" x="{_LEFT - 6}" y="{y + 4}">{tick:g}</text>')
-        for tick in _ticks(*self._xs, least_step=1 if whole_x else 1e-4):
+        for tick in _ticks(*self._xs, most_steps=6, least_step=1 if whole_x else 1e-4):
             if self._xs[0] <= tick <= self._xs[1]:
                 self._parts.append(f'<text class="axis" x="{self._at(tick, 0)[0]}" y="{bottom + 18}">{tick:g}</text>')
 
@@ -37,18 +36,17 @@ class Chart:
             f'<path class="{kind}" d="M{"L".join("{} {}".format(*self._at(*point)) for point in points)}"/>'
         )
 
-    def dot(self, x: float, y: float, radius: float = 4, kind: str = "dot", title: str = "") -> None:
+    def dot(self, x: float, y: float, radius: float = 4, kind: str = "dot") -> None:
         cx, cy = self._at(x, y)
-        named = f"<title>{escape(title)}</title>" if title else ""
-        self._parts.append(f'<circle class="{kind}" cx="{cx}" cy="{cy}" r="{radius:.1f}">{named}</circle>')
+        self._parts.append(f'<circle class="{kind}" cx="{cx}" cy="{cy}" r="{radius:.1f}"/>')
 
-    def label(self, x: float, y: float, text: str) -> None:
-        """Above the point, unless another label is there."""
-        (cx, cy), half = self._at(x, y), _LETTER_WIDTH * len(text) / 2
-        cx = min(max(cx, _LEFT + half), self._width - half - 2)
-        if all(abs(cx - x) > half + other or abs(cy - y) > _LINE_HEIGHT for x, y, other in self._labels):
-            self._labels.append((cx, cy, half))
-            self._parts.append(f'<text class="name" x="{cx:.1f}" y="{cy - 7:.1f}">{escape(text)}</text>')
+    def team_dot(self, x: float, y: float, team: dict[str, Any]) -> None:
+        """static/charts.js colours and names the dots of the teams that the reader asks for."""
+        (cx, cy), kind = self._at(x, y), "dot" if team["rank"] <= 25 else "faint"
+        self._parts.append(
+            f'<circle class="{kind}" cx="{cx}" cy="{cy}" r="4" data-id="{team["team_id"]}">'
+            f"<title>{escape(team['team'])}</title></circle>"
+        )
 
     def figure(self, caption: str) -> Markup:
         box, drawing = f"0 0 {self._width} {self._height}", "".join(self._parts)
@@ -74,6 +72,15 @@ def season_chart(weeks: Rows) -> Markup:
     return chart.figure(f"{weeks[-1]['team']}'s rating in {weeks[-1]['season']}, with its 90% range")
 
 
+def playoff_chart(team: str, published: Rows) -> Markup:
+    points = [(row["week"], 100 * row["playoff"]) for row in published]
+    chart = Chart([(points[0][0], 0), (points[-1][0], 100)], "Week")
+    chart.line(points)
+    for point in points:
+        chart.dot(*point, radius=3)
+    return chart.figure(f"{team}'s playoff chance as we published it, %")
+
+
 def by_season_chart(rows: Rows, column: str, caption: str) -> Markup:
     """A season that is missing leaves a gap."""
     points = [(row["season"], row[column]) for row in rows]
@@ -90,9 +97,7 @@ def units_chart(teams: Rows, caption: str) -> Markup:
     padded = [(x + step, y + step) for x, y in points for step in (-1, 1)]
     chart = Chart(padded, "Offense: further right is better. Defense: higher is better.", (520, 480))
     for row, point in zip(teams, points, strict=True):
-        chart.dot(*point, kind="dot" if row["rank"] <= 25 else "faint", title=row["team"])
-    for row, point in zip(teams[:25], points, strict=False):
-        chart.label(*point, row["team"])
+        chart.team_dot(*point, row)
     return chart.figure(caption)
 
 
@@ -114,9 +119,9 @@ def calibration_chart(tenths: Rows) -> Markup:
     return chart.figure("How often the home team won, %")
 
 
-def _ticks(low: float, high: float, least_step: float = 1e-4) -> list[float]:
-    """Round values that span the range in at most about six steps."""
-    rough = max((high - low) / 6, least_step)
+def _ticks(low: float, high: float, most_steps: int, least_step: float = 1e-4) -> list[float]:
+    """Round values that span the range in about `most_steps` or fewer."""
+    rough = max((high - low) / most_steps, least_step)
     power = 10 ** math.floor(math.log10(rough))
     step = next(size * power for size in (1, 2, 5, 10) if size * power >= rough)
     first = math.floor(low / step)

@@ -3,78 +3,80 @@
 import io
 import json
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from lrmc import wording
 from lrmc.api.backtests import backtest_warehouse
+from lrmc.api.odds import simulation_of
+from lrmc.api.outlook import published_by_week
 from lrmc.api.picks import pick_record, with_confidence
-from lrmc.declarations import read_sql
 from lrmc.model.backtest.accuracy import accuracy, calibration
 from lrmc.model.backtest.forecasts import MODEL, RATING
 from lrmc.model.lrmc.methods import DEFAULT_METHOD
 from lrmc.site import charts
-from lrmc.site.season import SiteSeason, grouped
+from lrmc.site.conferences import conference_page, conferences_page
+from lrmc.site.news import rankings_page
+from lrmc.site.picker import seasons_file
+from lrmc.site.search import search_names
+from lrmc.site.season import SiteSeason
 from lrmc.warehouse.formats import read_info
-from lrmc.warehouse.reading import Rows, query
+from lrmc.warehouse.reading import Rows, grouped, query
 
 _BACKTEST_SEASONS = 4
+_LAST_SEASON_TUNED_ON = 2020
 
 
-def render_pages(connection: duckdb.DuckDBPyConnection, year: int | None) -> Iterator[tuple[str, str]]:
-    """Each file's name and text."""
+def render_files(connection: duckdb.DuckDBPyConnection, year: int | None) -> dict[str, str]:
+    """Each file's text by its name."""
     site = SiteSeason(connection, year)
-    templates = Environment(
-        loader=PackageLoader("lrmc.site"),
-        autoescape=True,
-        undefined=StrictUndefined,
-    )
-    templates.globals.update(say=wording, charts=charts, site=site, info=read_info(connection), record_of=pick_record)
+    if not site.has_picker:
+        return dict(_pages(site))
+    # NumPy plays the seasons while Python writes the pages.
+    with ThreadPoolExecutor() as threads:
+        seasons = threads.submit(seasons_file, site, simulation_of(connection, site.year, site.latest["week"]))
+        return dict(_pages(site)) | {"seasons.js": seasons.result()}
+
+
+def _pages(site: SiteSeason) -> Iterator[tuple[str, str]]:
+    templates = Environment(loader=PackageLoader("lrmc.site"), autoescape=True, undefined=StrictUndefined)
+    info = read_info(site.connection)
+    templates.globals.update(say=wording, charts=charts, site=site, info=info, record_of=pick_record)
 
     def render(template: str, **context: object) -> str:
         return templates.get_template(f"{template}.html").render(context)
 
     for week in site.weeks:
-        page = render("rankings", week=week, teams=site.by_week[week["week"]], **site.news(week["week"]))
+        page = render("rankings", **rankings_page(site, week))
         yield f"week-{week['week']}.html", page
     yield "index.html", page
 
     for number, games in sorted(site.picks_by_week.items()):
         if games:
             yield f"picks-{number}.html", render("picks", games=with_confidence(games), number=number)
-    yield "predictions.html", render("picks", games=with_confidence(site.coming), number=None)
+    yield "predictions.html", render("picks", games=with_confidence(site.coming), number=site.coming_week())
 
-    parts = grouped(
-        site.rows("FROM rating_parts($season, $week, with_fcs := true)", week=site.latest["week"]), "team_id"
-    )
-    inputs = site.rows(
-        "FROM input_parts($season, $week) ORDER BY part <> 'past_seasons', part", week=site.latest["week"]
-    )
-    inputs_of = grouped(inputs + site.rows(read_sql("situations_to_come")), "team_id")
-    schedules = grouped(site.rows("FROM all_team_games WHERE season = $season ORDER BY week, kickoff"), "team_id")
     history = grouped(site.rows("FROM ratings WHERE season <= $season ORDER BY season"), "team_id")
-    for team, weeks in site.by_team.items():
-        yield (
-            f"team-{team}.html",
-            render(
-                "team",
-                weeks=weeks,
-                parts=parts[team],
-                inputs=inputs_of[team],
-                games=schedules[team],
-                history=history[team],
-            ),
-        )
+    published = grouped(published_by_week(site.connection, site.year), "team_id")
+    for team, sheet in site.sheets.items():
+        page = render("team", sheet=sheet, path=site.paths.get(team), history=history[team], published=published[team])
+        yield f"team-{team}.html", page
 
     for name, page_name in site.conference_pages.items():
-        yield page_name, render("conference", name=name, teams=[row for row in site.teams if row["conference"] == name])
-    for name in "conferences", "odds", "units", *["fcs"] * bool(site.fcs):
+        yield page_name, render("conference", **conference_page(site, name))
+    yield "conferences.html", render("conferences", **conferences_page(site))
+    for name in "odds", "units":
         yield f"{name}.html", render(name)
-    yield "model.html", render("model", **_model(connection, site.year))
-    yield "names.js", f"const NAMES = {json.dumps(site.search_names())};\n"
+    yield "model.html", render("model", **_model(site.connection, site.year))
+    yield "names.js", f"const NAMES = {json.dumps(search_names(site))};\n"
     for table in "ratings", "weekly_ratings":
         yield f"{table}.csv", _csv(site.rows(f"FROM {table} WHERE season = $season"))
+    if site.fcs:
+        yield "fcs.html", render("fcs")
+        yield "fcs_ratings.csv", _csv(site.fcs)
+        yield "fcs_weekly_ratings.csv", _csv(site.rows("FROM fcs_ratings WHERE season = $season"))
 
 
 def _model(connection: duckdb.DuckDBPyConnection, year: int) -> dict[str, object]:
@@ -92,6 +94,7 @@ def _model(connection: duckdb.DuckDBPyConnection, year: int) -> dict[str, object
     years = [fit["season"] for fit in fits if {fit["season"], fit["season"] - 1} <= played][-_BACKTEST_SEASONS:]
     model: dict[str, object] = {"fits": fits, "dots": dots, "tested": wording.spans(years)}
     if years:
+        model["is_flattered"] = years[0] <= _LAST_SEASON_TUNED_ON
         tested = backtest_warehouse(connection, years, methods=[DEFAULT_METHOD])
         model["scores"] = accuracy(tested.forecasts).sort("mae").to_dicts()
         model["tenths"] = (

@@ -1,21 +1,23 @@
-"""One season's rows, from the warehouse's own views and macros, as the pages want them."""
+"""One season's rows, from the same functions as the commands', as the pages want them."""
 
 import re
 from collections import defaultdict
-from typing import Any
 
 import duckdb
 
+from lrmc import wording
 from lrmc.api.inputs import remembered_model
 from lrmc.api.outlook import stored_outlook
-from lrmc.api.picks import Filter, picks
+from lrmc.api.picks import Slates
+from lrmc.api.rankings import early_results, ranking
+from lrmc.api.standings import standings
+from lrmc.api.teams import team_sheets
 from lrmc.declarations import read_sql
 from lrmc.warehouse.lookup import rated_week
-from lrmc.warehouse.reading import Rows, query
+from lrmc.warehouse.reading import Rows, grouped, query
 
-_NEWS_ROWS = 4
-_NEWSWORTHY_RANK = 40
-_UPSET_CHANCE = 0.4
+_GAMES_THAT_MATTER = 8
+_LEAST_STAKES = 0.005
 
 
 class SiteSeason:
@@ -23,94 +25,77 @@ class SiteSeason:
         self.connection, self.latest = connection, rated_week(connection, year, None)
         self.year, self.stage = self.latest["season"], self.latest["season_stage"]
         self.weeks = self.rows("FROM rated_weeks WHERE season = $season ORDER BY week")
-        self.game_weeks = {row["week"]: row["name"] for row in self.rows(read_sql("site/weeks"))}
+        named_weeks = self.rows(read_sql("site_weeks"))
+        self.game_weeks = {row["week"]: row["name"] for row in named_weeks}
+        self._postseason_weeks = {row["week"] for row in named_weeks if row["is_postseason"]}
+        self.has_history = bool(self.rows("FROM all_games WHERE season < $season LIMIT 1"))
+        self.uses_lines = remembered_model(connection).lines
 
-        standings = self.rows(read_sql("site/standings"))
-        fcs = self.rows("FROM fcs_ratings WHERE season = $season ORDER BY week, rank, team")
-        self.by_week, self.by_team = grouped(standings, "week"), grouped(standings + fcs, "team_id")
+        fbs, fcs = (ranking(connection, self.year, None, division) for division in ("fbs", "fcs"))
+        self.by_week, self.by_team = grouped(fbs, "week"), grouped(fbs + fcs, "team_id")
         self.teams, self.fcs = self.by_week[self.latest["week"]], grouped(fcs, "week")[self.latest["week"]]
-        self.conferences = grouped(
-            self.rows("FROM conference_ratings WHERE season = $season ORDER BY conference_rank"), "week"
-        )
+        self.sheets = team_sheets(connection, self.latest)
+        self.early_results = {division: early_results(connection, self.latest, division) for division in ("fbs", "fcs")}
         self.polls = grouped(
             self.rows("FROM poll_differences WHERE season = $season ORDER BY abs(difference) DESC, rank"), "week"
         )
+        colours = self.rows("SELECT team_id, color FROM teams WHERE season = $season AND color IS NOT NULL")
+        self.colour = {row["team_id"]: row["color"] for row in colours}
+
+        self.standings = grouped(standings(connection, self.year), "conference")
+        champions = self.rows("FROM team_seasons WHERE season = $season AND is_national_champion ORDER BY team")
+        self.champions = [row["team"] for row in champions]
+        self.conference_pages = _page_names(sorted({row["conference"] for row in self.teams} - {None}))
+
+        slates = Slates(connection, self.latest)
+        self.picks, self.coming, self.to_come = slates.season, slates.coming, slates.left
+        self.picks_by_week = defaultdict(list, {week: slates.of_week(week) for week in self.game_weeks})
 
         self.outlook = stored_outlook(connection, self.year)
         self.odds = self.outlook["season_odds"]
-        self.has_playoff_odds = bool(self.odds) and self.odds[0]["playoff"] is not None
         self.odds_of = {row["team_id"]: row for row in self.odds}
-        self.stakes = {row["game_id"]: row for row in self.outlook["game_odds"]}
-        self.picks = picks(connection, self.year, Filter())
-        self.picks_by_week = grouped(self.picks, "week")
-        self.coming = picks(connection, self.year, Filter(), "is_next", self.latest["week"])
-
-        self.uses_lines = remembered_model(connection).lines
-        colours = self.rows("SELECT team_id, color FROM teams WHERE season = $season AND color IS NOT NULL")
-        self.colour = {row["team_id"]: row["color"] for row in colours}
-        names = sorted({row["conference"] for row in self.teams} - {None})
-        self.conference_pages = _page_names(names)
+        self.paths = {team_id: path for team_id in self.odds_of if (path := self.outlook.path(team_id))}
+        self.has_playoff_odds = bool(self.odds) and self.odds[0]["playoff"] is not None
+        self.is_before_selection = self.stage in ("preseason", "regular")
+        self.has_picker = self.has_playoff_odds and (self.is_before_selection or self.outlook.next_playoff_games())
+        self.games_that_matter = self.at_stake(self.outlook.games_at_stake(), "stakes")
 
     def rows(self, sql: str, **params: object) -> Rows:
         return query(self.connection, sql, season=self.year, **params)
 
+    def at_stake(self, game_odds: Rows, stakes: str) -> Rows:
+        """The first of these rows that have `stakes` worth telling, each with its pick."""
+        coming = {game["game_id"]: game for game in self.coming}
+        games = (game for game in game_odds if (game[stakes] or 0) >= _LEAST_STAKES and game["game_id"] in coming)
+        return [game | coming[game["game_id"]] for game in games][:_GAMES_THAT_MATTER]
+
+    def is_final(self, week: int) -> bool:
+        return bool(week == self.latest["week"] and self.stage == "over")
+
     def week_name(self, week: int) -> str:
-        if week == self.latest["week"] and self.stage == "over":
-            return "Final"
-        return self.game_weeks.get(week, f"Week {week}") if week else "Preseason"
+        return "Final" if self.is_final(week) else self.game_weeks.get(week, f"Week {week}") if week else "Preseason"
 
-    def news(self, week: int) -> dict[str, Any]:
-        """What changed in a week. The final page looks back over the whole season."""
-        is_latest, is_final = week == self.latest["week"], self.week_name(week) == "Final"
-        moved = [row for row in self.by_week[week] if row["rank_change"] and not is_final]
-        moved = [row for row in moved if min(row["rank"], row["rank"] + row["rank_change"]) <= _NEWSWORTHY_RANK]
-        moved.sort(key=lambda row: -row["rank_change"])
-        lost = [game for game in (self.picks if is_final else self.picks_by_week[week]) if game["is_right"] is False]
-        lost.sort(key=lambda game: -abs(game["home_win_probability"] - 0.5))
-        upsets = [game for game in lost if abs(game["home_win_probability"] - 0.5) >= 0.5 - _UPSET_CHANCE]
-        polls = grouped(self.polls[week], "poll")
-        poll = next((name for name in ("CFP", "AP", "Coaches") if polls[name]), "")
-        return {
-            "risers": [row for row in moved if row["rank_change"] > 0][:_NEWS_ROWS],
-            "fallers": [row for row in moved[::-1] if row["rank_change"] < 0][:_NEWS_ROWS],
-            "upsets": upsets[:_NEWS_ROWS],
-            "poll": {"CFP": "the committee", "AP": "the AP poll", "Coaches": "the coaches"}.get(poll),
-            "disputed": polls[poll][:_NEWS_ROWS],
-            "big_games": self.big_games(self.coming) if is_latest else [],
-        }
+    def when(self, week: int) -> str:
+        """As 'after week 5'."""
+        if self.is_final(week):
+            return "at the end of the season"
+        if week in self._postseason_weeks:
+            return f"through {wording.short_day(self.weeks[week]['date_through'])}"
+        return f"after {self.week_name(week).lower()}" if week else "before the season"
 
-    def big_games(self, games: Rows) -> Rows:
-        """By the playoff chance at stake, and without that by the worse side's rank."""
+    def rankings_title(self, week: int) -> str:
+        is_dated = week in self._postseason_weeks and not self.is_final(week)
+        return f"Rankings {self.when(week)}" if is_dated else f"{self.week_name(week)} rankings"
 
-        def importance(game: dict[str, Any]) -> tuple[float, int]:
-            stakes = self.stakes[game["game_id"]]["stakes"] if game["game_id"] in self.stakes else 0
-            return -round(stakes, 2), max(game["home_rank"] or 9999, game["away_rank"] or 9999)
+    def picks_title(self, week: int) -> str:
+        name = self.game_weeks[week]
+        return f"Picks for {name}" if week in self._postseason_weeks else f"{name} picks"
 
-        return sorted(games, key=importance)[:_NEWS_ROWS]
-
-    def search_names(self) -> dict[str, Any]:
-        """The warehouse's names of these teams and conferences, for the site's search."""
-        teams = query(
-            self.connection,
-            "SELECT name_as_key, list(team_id::VARCHAR ORDER BY team_id) AS ids, min(tier) AS tier FROM ("
-            "FROM team_names WHERE team_id IN $ids QUALIFY tier = min(tier) OVER (PARTITION BY name_as_key)"
-            ") GROUP BY 1 ORDER BY 1",
-            ids=sorted({*self.by_team, *(game["away_team_id"] for game in self.picks)}),
-        )
-        conferences = query(self.connection, "FROM conference_names ORDER BY ALL")
-        shown = {row["conference"] for row in self.teams + self.fcs}
-        return {
-            "teams": {row["name_as_key"]: row["ids"] for row in teams},
-            "spellings": [row["name_as_key"] for row in teams if row["tier"] < 2],
-            "conferences": {row["name_as_key"]: row["conference"] for row in conferences if row["conference"] in shown},
-        }
-
-
-def grouped(rows: Rows, key: str) -> defaultdict[Any, Rows]:
-    groups: defaultdict[Any, Rows] = defaultdict(list)
-    for row in rows:
-        groups[row[key]].append(row)
-    return groups
+    def coming_week(self) -> int | None:
+        """The week whose games are the coming ones, no more and no fewer."""
+        coming = {game["game_id"] for game in self.coming}
+        week = self.coming[0]["week"] if coming else None
+        return week if coming == {game["game_id"] for game in self.picks if game["week"] == week} else None
 
 
 def _page_names(conferences: list[str]) -> dict[str, str]:

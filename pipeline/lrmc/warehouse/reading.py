@@ -1,5 +1,6 @@
 """Opening the published file. Only DuckDB is imported here, so that the reading commands start fast."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -54,6 +55,13 @@ def query(connection: duckdb.DuckDBPyConnection, sql: str, **params: object) -> 
     relation = connection.sql(sql, params=params)
     names = relation.columns
     return [dict(zip(names, row, strict=True)) for row in relation.fetchall()]
+
+
+def grouped(rows: Iterable[dict[str, Any]], column: str) -> defaultdict[Any, Rows]:
+    groups: defaultdict[Any, Rows] = defaultdict(list)
+    for row in rows:
+        groups[row[column]].append(row)
+    return groups
 
 
 def work_folder(db: Path) -> Path:

@@ -6,23 +6,17 @@ const rows = [...(table?.tBodies[0].rows ?? [])];
 const headings = [...(table?.querySelectorAll("th[data-first]") ?? [])];
 const readView = () => new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
 
-// The warehouse's search_key macro.
-const searchKey = (name) =>
-  name.toLowerCase()
-    .replace(/^\s*(\(\d+\)|#\d+|the\s)|\sand\s/g, " ")
-    .replace(/(\S)[\s-]+st\b/, "$1 state")
-    .normalize("NFD")
-    .replace(/[^\p{L}\p{N}]/gu, "");
+// Each of these brings a part of the page into line with the address.
+const VIEWERS = [];
 
-// A whole name means its team or conference. While one is being typed, any name that holds it matches.
+// A conference's whole name means its members. Anything else means each team that has it in a name.
 function matcher(typed) {
   const key = searchKey(typed);
   if (!key) return () => true;
-  const isNamed = Object.hasOwn(NAMES.teams, key);
-  if (!isNamed && Object.hasOwn(NAMES.conferences, key)) return (row) => isIn(row, NAMES.conferences[key]);
-  const begun = Object.keys(NAMES.teams).filter((name) => name.startsWith(key) && !name.startsWith("university"));
-  const names = isNamed ? [key] : [...begun, ...NAMES.spellings.filter((name) => name.includes(key))];
-  const ids = new Set(names.flatMap((name) => NAMES.teams[name]));
+  const isWhole = (entry) => entry.names.includes(key);
+  const wanted = NAMES.conferences.find(isWhole);
+  if (wanted && !NAMES.teams.some(isWhole)) return (row) => isIn(row, wanted.name);
+  const ids = new Set(named(NAMES.teams, key).map((team) => team.id));
   return (row) => row.dataset.ids.split(" ").some((id) => ids.has(id));
 }
 
@@ -48,6 +42,7 @@ function showTable(view) {
   const matches = matcher(search.value);
   for (const row of rows) row.hidden = !(matches(row) && (!conference.value || isIn(row, conference.value)));
   document.getElementById("none").hidden = rows.some((row) => !row.hidden);
+  offer(document.querySelector("#none .found"), search.value);
 
   const value = (row) => row.cells[heading.cellIndex].dataset.value ?? row.cells[heading.cellIndex].textContent.trim();
   const sorted = heading ? [...rows].sort((a, b) => compare(value(a), value(b), order === "ascending" ? 1 : -1)) : rows;
@@ -58,6 +53,32 @@ function showTable(view) {
 
   const picks = [...table.querySelectorAll("tr:not([hidden]) .confidence")];
   picks.sort((a, b) => a.dataset.value - b.dataset.value).forEach((cell, place) => (cell.textContent = place + 1));
+}
+
+function showRecord() {
+  const wonLost = (column) => {
+    const [won, lost] = ["True", "False"].map((value) => rows.filter((row) => !row.hidden && row.dataset[column] === value).length);
+    return won + lost ? `${won}-${lost} (${Math.round((100 * won) / (won + lost))}%)` : "";
+  };
+  const [right, covered] = [wonLost("right"), wonLost("covered")];
+  const spread = covered && ` and ${covered} against the spread`;
+  document.getElementById("went").textContent = right && `These picks went ${right} straight up${spread}.`;
+}
+
+function showDots() {
+  const shown = rows.filter((row) => !row.hidden);
+  const isFiltered = shown.length < rows.length;
+  const marked = isFiltered ? shown : rows.filter((row) => Number(row.cells[0].textContent) <= 25);
+  document.getElementById("marked").textContent = isFiltered ? "the teams in the table" : "our top 25";
+  markDots(marked.map((row) => row.dataset.ids));
+}
+
+// The picker's files are large, so they are fetched only for a reader who wants it.
+function startPicker() {
+  const button = document.getElementById("start");
+  if (button.ariaBusy) return;
+  button.ariaBusy = "true";
+  for (const src of ["seasons.js", "picker.js"]) document.head.append(Object.assign(document.createElement("script"), { src, async: false }));
 }
 
 function showTeamWeek(week) {
@@ -71,8 +92,7 @@ function showTeamWeek(week) {
 
 function show() {
   const view = readView();
-  if (table) showTable(view);
-  if (document.getElementById("earlier")) showTeamWeek(view.get("week"));
+  for (const viewer of VIEWERS) viewer(view);
   for (const link of document.querySelectorAll("a.keep")) link.hash = view.toString();
 }
 
@@ -84,6 +104,7 @@ function change(values) {
 }
 
 if (table) {
+  VIEWERS.push(showTable);
   sort.append(new Option("Sort by", ""), ...headings.map((heading) => new Option(heading.textContent)));
   search.addEventListener("input", () => change({ q: search.value }));
   conference.addEventListener("change", () => change({ conference: conference.value }));
@@ -92,6 +113,23 @@ if (table) {
     const reversed = () => ({ ascending: "descending", descending: "ascending" })[heading.ariaSort];
     heading.addEventListener("click", () => change({ sort: heading.textContent, order: reversed() }));
   }
+}
+
+if (document.getElementById("went")) VIEWERS.push(showRecord);
+if (document.getElementById("marked")) VIEWERS.push(showDots);
+if (document.getElementById("earlier")) VIEWERS.push((view) => showTeamWeek(view.get("week")));
+if (document.getElementById("start")) {
+  Object.assign(document.getElementById("start"), { hidden: false, onclick: startPicker });
+  VIEWERS.push((view) => ["picks", "team", "games"].some((name) => view.has(name)) && startPicker());
+}
+
+for (const menu of document.querySelectorAll(".weeks details")) {
+  document.addEventListener("click", (event) => (menu.open &&= menu.contains(event.target)));
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !menu.open) return;
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  });
 }
 
 // A jump within the page would otherwise replace the view in the address.
