@@ -3,9 +3,9 @@
 import polars as pl
 
 from lrmc.clock import results_due_before
+from lrmc.ingest.cleaning import cleaned_season
 from lrmc.model.games import cleaning
 from lrmc.model.games.comparisons import aligned_polls
-from lrmc.model.games.corrections import correct_games
 from lrmc.model.games.faults import describe_games
 from lrmc.model.games.season import Season
 from lrmc.model.odds.standings import standings_rows
@@ -37,7 +37,7 @@ def fbs_games(raw_games: pl.DataFrame, corrections: pl.DataFrame, seasons: pl.Da
     Cleaning also decides where the season stands. `games` has every game with an FBS side, and `all_games` has
     the FCS's too.
     """
-    division_one = cleaning.clean_games(correct_games(raw_games, corrections), seasons["loaded_at"].item()).games
+    division_one = cleaned_season(raw_games, corrections, seasons).games
     return cleaning.fbs_games(division_one), division_one.filter(cleaning.HAS_FBS_SIDE), division_one
 
 

@@ -2,22 +2,27 @@
 
 from collections.abc import Callable
 
+from lrmc.ingest.cleaning import cleaned_seasons
 from lrmc.ingest.feeds import load_feed
-from lrmc.ingest.games import cleaned_seasons, load_games
+from lrmc.ingest.games import load_games
 from lrmc.ingest.plan import Request
 from lrmc.model.games.faults import faulty_games
 from lrmc.model.games.season import split_seasons
 from lrmc.sources import Source
 from lrmc.sources.feeds.feed import Feed
 from lrmc.sources.feeds.optional import FEEDS
+from lrmc.warehouse.frames import stack
 from lrmc.warehouse.working import Tables, Warehouse
 from lrmc_assets.runtime import Asset, Check, fetched_table, sql_check
 
 
 def _unsound_games(tables: Tables, seasons: list[int]) -> list[str]:
-    games = cleaned_seasons(tables, seasons).games
-    empty = sorted(set(seasons) - split_seasons(games).keys())  # which also refuses a season past the limits
-    return faulty_games(games) + [f"No game of {season} counts: all are cancelled or exhibitions." for season in empty]
+    games = stack(each.games for each in cleaned_seasons(tables, seasons).values())
+    counted = split_seasons(games).keys() if games.height else set()  # which also refuses a season past the limits
+    empty = [
+        f"No game of {season} counts: all are cancelled or exhibitions." for season in seasons if season not in counted
+    ]
+    return (faulty_games(games) if counted else []) + empty
 
 
 SOUND_GAMES = Check(

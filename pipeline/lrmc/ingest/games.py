@@ -7,13 +7,14 @@ import polars as pl
 
 from lrmc.clock import FIRST_SEASON, season_closes, utc_now
 from lrmc.errors import LrmcError, QuotaError, TransientError, summarise
+from lrmc.ingest.cleaning import cleaned_seasons
 from lrmc.ingest.corrections import store_corrections
 from lrmc.ingest.identity import refuse_mixing_simulated, refuse_other_ids
 from lrmc.ingest.loading import Loading, remedy
 from lrmc.ingest.merging import gaps_in_games
 from lrmc.ingest.plan import GAMES, Request
 from lrmc.ingest.ranges import may_be_unscheduled, refusal
-from lrmc.model.games.cleaning import Cleaned, clean_games
+from lrmc.model.games.cleaning import clean_games
 from lrmc.model.games.corrections import correct_games, without_early_results
 from lrmc.model.games.faults import faulty_games
 from lrmc.model.games.league import with_window
@@ -25,7 +26,7 @@ from lrmc.sources.files.folders import LocalSource
 from lrmc.sources.simulated import SimulatedLeague
 from lrmc.warehouse.fetches import Part
 from lrmc.warehouse.frames import is_same, stack
-from lrmc.warehouse.working import Tables, Warehouse
+from lrmc.warehouse.working import Warehouse
 from lrmc.wording import spans
 
 log = logging.getLogger(__name__)
@@ -166,20 +167,16 @@ def _record_seasons(
     )
 
 
-def cleaned_seasons(warehouse: Tables, seasons: list[int]) -> Cleaned:
-    """What `games` will make of the rows just fetched."""
-    return clean_games(correct_games(*(warehouse.read(name, seasons) for name in (GAMES, "corrections"))), utc_now())
-
-
 def _note_finished(warehouse: Warehouse, seasons: list[int]) -> None:
     """And say which games do not count."""
-    cleaned = cleaned_seasons(warehouse, seasons)
-    if remarks := cleaned.remarks():
+    cleaned, finished = cleaned_seasons(warehouse, seasons), []
+    if remarks := [remark for each in reversed(cleaned.values()) for remark in each.remarks()]:
         log.warning("%s", summarise(remarks))
-    stages = dict(cleaned.games.select("season", "season_stage").unique().rows()) if cleaned.games.height else {}
-    for season in (season for season, stage in stages.items() if stage == Stage.PRESEASON):
-        log.warning("No game of %s has been played yet: its ratings are the preseason's.", season)
-    # A file with no postseason may yet get one.
-    with_bowls = set(cleaned.games.filter(season_type="postseason")["season"])
-    finished = [season for season in with_bowls if stages[season] == Stage.OVER and utc_now() >= season_closes(season)]
+    for season, games in ((season, each.games) for season, each in cleaned.items() if each.games.height):
+        stage = games["season_stage"][0]
+        if stage == Stage.PRESEASON:
+            log.warning("No game of %s has been played yet: its ratings are the preseason's.", season)
+        # A file with no postseason may yet get one.
+        if stage == Stage.OVER and "postseason" in games["season_type"] and utc_now() >= season_closes(season):
+            finished.append(season)
     warehouse.connection.execute("UPDATE seasons SET is_finished = true WHERE season IN ?", [finished])
