@@ -1,5 +1,6 @@
 """The Dagster instance that the commands and `lrmc ui` share, beside the working file."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from sqlalchemy.exc import DatabaseError
 from lrmc.errors import LrmcError
 from lrmc.warehouse.files import explaining_disk_errors
 from lrmc.warehouse.reading import work_folder
-from lrmc_assets.runtime.internals import PooledEventLog
+from lrmc_assets.runtime.internals import EVENT_BATCHES, PooledEventLog
 
 # Capturing a step's output would take the terminal from the progress display; warnings are events anyway.
 INSTANCE_SETTINGS = {
@@ -29,6 +30,7 @@ INSTANCE_SETTINGS = {
 def open_instance(db: Path) -> Iterator[dg.DagsterInstance]:
     """The user's own DAGSTER_HOME is left alone: its settings, telemetry included, are not ours."""
     home = instance_folder(db)
+    os.environ.update(EVENT_BATCHES)
     try:
         with explaining_disk_errors(db), _set_up(home) as instance:
             yield instance

@@ -1,27 +1,34 @@
 """All that goes beyond Dagster's public interface. No result or alarm depends on it."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
 
 import dagster as dg
 import sqlalchemy
-from dagster._core.storage.event_log import SqliteEventLogStorage
+from dagster._core.storage.event_log import SqlEventLogStorageTable, SqliteEventLogStorage
 
 CODE_LOCATION = "lrmc_assets.definitions"
 # The job's Runs tab lists only the runs that have this tag.
 RUNS_TAB_TAG = {".dagster/repository": f"__repository__@{CODE_LOCATION}"}
 RUNS_KEPT = 100
+# With this variable, Dagster hands the storage all of an asset's seasons at once.
+EVENT_BATCHES = {"DAGSTER_EVENT_BATCH_SIZE": "1000"}
 _BUSY_SECONDS = 60
 
 
 class PooledEventLog(SqliteEventLogStorage):
-    """The stock storage's files, without its cost of connecting afresh for every write, or its leftovers."""
+    """The stock storage's files, without its leftovers, or its cost of connecting and committing for each event."""
 
     def __init__(self, base_dir: str, inst_data: Any = None) -> None:
         # The web server reads many runs, and each has its own database.
         self._engine = lru_cache(maxsize=8)(self._new_engine)
+        # The stock storage reads its schema again for each event.
+        self._table_names = cache(lambda: sqlalchemy.inspect(self._engine("index")).get_table_names())
+        self._has_index_columns = cache(self.has_asset_key_index_cols)
         super().__init__(base_dir, inst_data)
 
     @classmethod
@@ -35,7 +42,27 @@ class PooledEventLog(SqliteEventLogStorage):
         return self._engine("index").begin()
 
     def has_table(self, table_name: str) -> bool:
-        return sqlalchemy.inspect(self._engine("index")).has_table(table_name)
+        return table_name in self._table_names()
+
+    def _has_asset_key_index_cols_on_connection(self, conn: sqlalchemy.Connection) -> bool:
+        return self._has_index_columns()
+
+    def store_event_batch(self, events: Sequence[dg.EventLogEntry]) -> None:
+        """As the Postgres storage does: each asset's events together, with only the last as its latest."""
+        for key, its_events in groupby(events, lambda event: event.get_dagster_event().asset_key):
+            if key:
+                self._store_events_of_asset(list(its_events))
+            else:
+                super().store_event_batch(list(its_events))
+
+    def _store_events_of_asset(self, events: list[dg.EventLogEntry]) -> None:
+        rows, insert = [self._event_to_row(event) for event in events], SqlEventLogStorageTable.insert()
+        with self.run_connection(events[0].run_id) as run:
+            run.execute(insert, rows)
+        with self.index_connection() as index:
+            ids = [index.execute(insert, row).lastrowid for row in rows]
+            self._store_asset_event_tags(index, events, ids)
+            self._store_asset_event(index, events[-1], ids[-1])
 
     def delete_events(self, run_id: str) -> None:
         """The stock storage keeps a deleted run's file and its checks' results, which is most of its size."""
