@@ -1,5 +1,7 @@
 """The `lrmc` command. Each command imports what it needs itself, so that the quick ones stay quick."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -52,6 +54,10 @@ for panel, commands in _COMMANDS.items():
 def main() -> None:
     # The matrices are small, so more threads would only compete with other programs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make a million objects that are never garbage. Looking through them, again and again and then
+    # once more at exit, was a sixth of a refresh.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     logging.getLogger("lrmc").handlers = [MessageHandler()]
     # Names have accents, whatever the locale of a cron job or a Windows pipe.
     if isinstance(sys.stdout, io.TextIOWrapper):
