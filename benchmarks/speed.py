@@ -1,22 +1,22 @@
 """Time every command, macro, view and Python call, and print a Markdown table.
 
 With no options it runs on the simulated league. Targets are multiples of T, the seconds that the posts'
-notebook takes, so they are judged only when --notebook and --games are both given.
+notebook takes, so they are judged only when --notebook and --games are both given. With --against, it
+times only what has a target against another release, in turns with that release.
 """
 
 import argparse
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
+from against import compare
 from leagues import League, real_league, simulated_league, write_districts
+from timing import Timing, time_call, time_command
 
 import lrmc
 from lrmc.api.odds import simulate_odds
@@ -27,13 +27,6 @@ from lrmc.warehouse.schema import literal
 MOST_MEGABYTES = 1000
 DB = "0.duckdb"
 LRMC = [sys.executable, "-m", "lrmc"]
-# A child's peak memory starts from its parent's, so a small process in between does the measuring.
-MEASURE = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
 # A process of its own loads the definitions and runs the job, as the daemon's does.
 SCHEDULED = """
 import sys
@@ -47,35 +40,8 @@ with open_instance(settings.db) as instance:
 """
 
 
-@dataclass(frozen=True)
-class Timing:
-    seconds: float
-    megabytes: float | None = None
-
-
 # A name, its timing, and its targets: each a factor and what it multiplies, T or another row.
 Row = tuple[str, Timing, list[tuple[float, str]]]
-
-
-def time_command(*words: object, repeats: int) -> Timing:
-    runs = []
-    for repeat in range(repeats):
-        command = [str(word).replace("{repeat}", str(repeat)) for word in words]
-        done = subprocess.run([sys.executable, "-c", MEASURE, *command], capture_output=True, text=True)
-        if done.returncode:
-            sys.exit(done.stderr)
-        runs.append([float(figure) for figure in done.stdout.split()])
-    seconds, peak = zip(*runs, strict=True)
-    return Timing(statistics.median(seconds), max(peak) / (2**20 if sys.platform == "darwin" else 2**10))
-
-
-def time_call(call: Callable[[], object], repeats: int) -> Timing:
-    seconds = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        call()
-        seconds.append(time.perf_counter() - start)
-    return Timing(statistics.median(seconds))
 
 
 def time_runs(league: League, repeats: int) -> Iterator[Row]:
@@ -109,6 +75,7 @@ def time_commands(league: League, repeats: int) -> Iterator[Row]:
     yield "`status`", run("status"), []
     yield "`sql`", run("sql", "FROM ratings LIMIT 5"), []
     yield "`predict`", run("predict"), quick
+    yield "`predict --lines`", run("predict", "--lines", write_pool()), []
     yield "`predict --record`", run("predict", "--record"), []
     yield "`predict HOME AWAY`", run("predict", home, away), []
     yield "`odds`", run("odds"), quick
@@ -158,6 +125,7 @@ def time_sql(league: League, repeats: int) -> Iterator[Row]:
             yield f"SQL `{name}`", timed(macros[name]), [(1 / 100, "T")]
         views = {name: timed(f"FROM {name}") for name in names_of("view")}
     slowest = max(views, key=lambda name: views[name].seconds)
+    yield "SQL, every row of `team_seasons`", views["team_seasons"], []
     yield f"SQL, every row of the slowest view, `{slowest}`", views[slowest], []
 
 
@@ -168,6 +136,14 @@ def coming_game() -> tuple[int, str, str, str]:
             "SELECT game_id, home_team, away_team, home_conference FROM games "
             "WHERE is_next AND conference_game ORDER BY game_id"
         ).fetchall()[0]
+
+
+def write_pool() -> Path:
+    """Fifteen of the coming games, with lines."""
+    with lrmc.connect(DB) as connection:
+        games = "SELECT away_team, home_team, -3.5 AS spread FROM games WHERE is_next ORDER BY game_id LIMIT 15"
+        connection.sql(games).write_csv("pool.csv")
+    return Path("pool.csv")
 
 
 def long_shot() -> str:
@@ -193,6 +169,7 @@ def main() -> None:
     parser.add_argument("--copies", type=int, default=1, help="the simulated league's size, in usual leagues")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--repeats", type=int, default=1, help="runs of each command; the median is shown")
+    parser.add_argument("--against", type=Path, help="the Python of an environment that has another release of lrmc")
     options = parser.parse_args()
 
     known: dict[str, float] = {}
@@ -201,12 +178,15 @@ def main() -> None:
         known["T"] = float(printed.stdout.split()[-1])
         print(f"T = {known['T']:.2f} s\n")
     games, missed = options.games and options.games.resolve(), False
+    other_python = options.against and options.against.absolute()
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         if games:
             league = real_league(games, options.seasons, Path(folder))
         else:
             league = simulated_league(Path(folder), options.seed, options.copies)
+        if other_python:
+            sys.exit(compare(league, other_python, options.repeats))
         timings = [timer(league, options.repeats) for timer in (time_runs, time_commands, time_python, time_sql)]
         print(f"| {league.name} | Seconds | Peak MB | Against its targets |\n|---|--:|--:|---|")
         for rows in *timings, time_districts(options.seed, options.repeats):
@@ -216,7 +196,7 @@ def main() -> None:
                     ratio = timing.seconds / known[of]
                     missed |= ratio > most
                     verdicts.append(f"{ratio:.3g} x {of}, {'MISSES' if ratio > most else 'within'} {most:.3g}")
-                if (timing.megabytes or 0) > MOST_MEGABYTES and options.copies == 1:
+                if (timing.megabytes or 0) > MOST_MEGABYTES and (options.copies == 1 or name.startswith("`refresh`")):
                     missed = True
                     verdicts.append(f"MISSES {MOST_MEGABYTES} MB")
                 memory = f"{timing.megabytes:.0f}" if timing.megabytes else ""
