@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from lrmc.model.games.league import with_window
-from lrmc.warehouse.contents import read_contents
+from lrmc.warehouse.contents import seasons_by_table
 from lrmc.warehouse.working import Tables
 from lrmc_assets.runtime.checks import Check
 
@@ -74,8 +74,8 @@ def seasons_of(tables: Tables, steps: Sequence[Step]) -> dict[str, set[int]]:
 
 def pending(tables: Tables) -> dict[str, list[int]]:
     """The seasons that each computed step lacks or must redo, before counting what those will change."""
-    held, work = read_contents(tables.connection), {}
+    done, work = seasons_by_table(tables.connection, "NOT is_pending"), {}
     for name, seasons in seasons_of(tables, computed()).items():
-        if left := seasons - {season for season, entry in held[name].items() if not entry.is_pending}:
+        if left := seasons - done[name]:
             work[name] = sorted(left)
     return work

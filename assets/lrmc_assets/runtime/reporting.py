@@ -8,7 +8,7 @@ import dagster as dg
 import polars as pl
 
 from lrmc.errors import summarise
-from lrmc.warehouse.contents import read_contents
+from lrmc.warehouse.contents import row_counts
 from lrmc.warehouse.frames import by_season
 from lrmc.warehouse.working import Tables
 from lrmc_assets.runtime.checks import Verdict
@@ -71,8 +71,8 @@ class Reporter:
 def figures_of(tables: Tables, step: Step) -> Figures:
     """Of each stored season."""
     held: dict[int, dict[str, Any]] = {
-        season: {"dagster/partition_row_count": entry.row_count, "rows": entry.row_count}
-        for season, entry in read_contents(tables.connection)[step.name].items()
+        season: {"dagster/partition_row_count": count, "rows": count}
+        for season, count in row_counts(tables.connection, step.name).items()
     }
     if step.figures:
         for season, rows in by_season(tables.read(step.name, held)).items():

@@ -5,8 +5,6 @@ It is written in the same transaction as the rows that it describes, which Dagst
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import datetime
 
 import duckdb
 
@@ -14,19 +12,16 @@ from lrmc.clock import utc_now
 from lrmc.warehouse.reading import among
 
 
-@dataclass(frozen=True)
-class Entry:
-    row_count: int
-    digest: str
-    written_at: datetime
-    is_pending: bool
+def row_counts(connection: duckdb.DuckDBPyConnection, table: str) -> dict[int, int]:
+    """Of each stored season."""
+    rows = connection.execute(f"SELECT season, row_count FROM lrmc_contents WHERE table_name = '{table}' ORDER BY 1")
+    return dict(rows.fetchall())
 
 
-def read_contents(connection: duckdb.DuckDBPyConnection) -> defaultdict[str, dict[int, Entry]]:
-    contents: defaultdict[str, dict[int, Entry]] = defaultdict(dict)
-    for table, season, *entry in connection.execute("FROM lrmc_contents ORDER BY season").fetchall():
-        contents[table][season] = Entry(*entry)
-    return contents
+def seasons_by_table(connection: duckdb.DuckDBPyConnection, where: str = "true") -> defaultdict[str, set[int]]:
+    """The stored seasons whose rows of `lrmc_contents` meet a condition."""
+    rows = connection.execute(f"SELECT table_name, list(season) FROM lrmc_contents WHERE {where} GROUP BY 1 ORDER BY 1")
+    return defaultdict(set, {table: set(seasons) for table, seasons in rows.fetchall()})
 
 
 def record(connection: duckdb.DuckDBPyConnection, table: str, seasons: list[int], is_fetched: bool) -> set[int]:
@@ -43,7 +38,7 @@ def record(connection: duckdb.DuckDBPyConnection, table: str, seasons: list[int]
 
 def measure_again(connection: duckdb.DuckDBPyConnection) -> None:
     """For a migration, which changes the fetched tables' columns but not when their rows were fetched."""
-    for table, seasons in read_contents(connection).items():
+    for table, seasons in seasons_by_table(connection).items():
         connection.execute(
             f"UPDATE lrmc_contents SET row_count = now.row_count, digest = now.digest "
             f"FROM ({_measures(table, list(seasons), is_fetched=True)}) AS now "
@@ -53,9 +48,11 @@ def measure_again(connection: duckdb.DuckDBPyConnection) -> None:
 
 def edited(connection: duckdb.DuckDBPyConnection, table: str, is_fetched: bool) -> set[int]:
     """The seasons whose rows are not those that a run wrote."""
-    written = read_contents(connection)[table]
+    written = dict(
+        connection.execute("SELECT season, digest FROM lrmc_contents WHERE table_name = ?", [table]).fetchall()
+    )
     measures = connection.execute(_measures(table, list(written), is_fetched)).fetchall()
-    return {season for season, _, digest in measures if digest != written[season].digest}
+    return {season for season, _, digest in measures if digest != written[season]}
 
 
 def mark_pending(connection: duckdb.DuckDBPyConnection, work: Iterable[tuple[str, set[int]]]) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 import polars as pl
 
 from lrmc.declarations import read_sql
-from lrmc.warehouse.contents import read_contents
+from lrmc.warehouse.contents import seasons_by_table
 from lrmc.warehouse.working import Warehouse
 
 
@@ -44,28 +44,22 @@ class Holdings:
     sources: dict[int, str]  # of each stored season's games
     finished: set[int]
     with_rows: set[Part]  # each table's stored seasons
-    weeks: defaultdict[
-        int, list[tuple[tuple[str, int], datetime]]
-    ]  # a season's weeks so far, each with its last kickoff
+    # A season's weeks so far, each with its last kickoff.
+    weeks: defaultdict[int, list[tuple[tuple[str, int], datetime]]]
 
 
 def read_holdings(warehouse: Warehouse, now: datetime) -> Holdings:
     """A season that someone has edited counts as never fetched."""
     connection = warehouse.connection
-    entries = {
-        Part(table, season): entry
-        for table, seasons in read_contents(connection).items()
-        for season, entry in seasons.items()
-    }
-    edited = {part[:2] for part, entry in entries.items() if entry.is_pending}
+    edited, with_rows = seasons_by_table(connection, "is_pending"), seasons_by_table(connection, "row_count > 0")
     weeks = defaultdict(list)
     for season, season_type, week, last_kickoff in connection.execute(read_sql("weeks_begun"), {"now": now}).fetchall():
         weeks[season].append(((season_type, week), last_kickoff))
     return Holdings(
-        {part: last for part, last in _read_fetches(warehouse).items() if part[:2] not in edited},
+        {part: last for part, last in _read_fetches(warehouse).items() if part.season not in edited[part.table_name]},
         dict(connection.execute("SELECT season, source FROM seasons WHERE NOT is_absent").fetchall()),
         warehouse.seasons_where("is_finished"),
-        {part for part, entry in entries.items() if entry.row_count},
+        {Part(table, season) for table, seasons in with_rows.items() for season in seasons},
         weeks,
     )
 

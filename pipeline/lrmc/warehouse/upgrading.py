@@ -25,7 +25,7 @@ def bring_up_to_date(warehouse: Warehouse, computed: Mapping[str, str]) -> None:
 def _distrust_edits(warehouse: Warehouse, computed: Mapping[str, str]) -> None:
     """With no working file to go back to, whatever differs from what a run wrote is fetched or computed again."""
     with warehouse.transaction():
-        for table, seasons in contents.read_contents(warehouse.connection).items():
+        for table, seasons in contents.seasons_by_table(warehouse.connection).items():
             warehouse.connection.execute(f"DELETE FROM {table} WHERE NOT {among(seasons)}")
             if edited := contents.edited(warehouse.connection, table, is_fetched=table not in computed):
                 contents.mark_pending(warehouse.connection, [(computed.get(table, table), edited)])

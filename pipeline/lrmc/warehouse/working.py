@@ -101,13 +101,15 @@ class Warehouse(Tables):
 
     def forget(self, seasons: set[int]) -> None:
         """Delete all that is stored of these seasons, but for what was published."""
-        for table in {*contents.read_contents(self.connection), "lrmc_contents"} - {"corrections"} if seasons else ():
+        for table in (
+            {*contents.seasons_by_table(self.connection), "lrmc_contents"} - {"corrections"} if seasons else ()
+        ):
             self.replace(table, pl.DataFrame(), seasons)
             self.mark_readers_pending(table, written=[], changed=seasons)
 
     def edited_seasons(self, table: str) -> set[int]:
         """The seasons of a fetched table that someone has edited, which only a fetch can put right."""
-        return {season for season, entry in contents.read_contents(self.connection)[table].items() if entry.is_pending}
+        return contents.seasons_by_table(self.connection, "is_pending")[table]
 
     def replace(self, table: str, rows: pl.DataFrame, seasons: Iterable[int]) -> None:
         self.connection.execute(f"DELETE FROM {table} WHERE {among(seasons)}")

@@ -18,11 +18,11 @@ from lrmc.model.odds.world import AsOf, World
 class Race:
     """What is fixed about one conference's race."""
 
-    def __init__(self, moment: AsOf, members: Ints, teams: pl.DataFrame) -> None:
+    def __init__(self, moment: AsOf, members: Ints, is_in_standings: Bools, teams: pl.DataFrame) -> None:
         season = moment.season
         self.members, self.rules = members, rules_of(season.conferences[int(members[0])], season.year)
         is_its_game = season.is_within_conference & np.isin(season.schedule.home, members)
-        self.rows = np.flatnonzero(is_its_game & counts_in_standings(moment))
+        self.rows = np.flatnonzero(is_its_game & is_in_standings)
         self.is_title_game = is_its_game & season.is_title_game & moment.is_listed
         self.has_title_game = bool(self.is_title_game.any()) or (
             len(members) >= FEWEST_MEMBERS and not moment.is_selected
@@ -109,9 +109,10 @@ def _meets_twice_by_design(season: Season, among: Bools) -> Bools:
     return is_by_design[conference]
 
 
-def races(moment: AsOf, teams: pl.DataFrame) -> list[Race]:
+def races(moment: AsOf, is_in_standings: Bools, teams: pl.DataFrame) -> list[Race]:
     numbers = moment.season.conference_numbers
-    return [Race(moment, np.flatnonzero(numbers == number), teams) for number in np.unique(numbers[numbers > 0])]
+    conferences = (np.flatnonzero(numbers == number) for number in np.unique(numbers[numbers > 0]))
+    return [Race(moment, members, is_in_standings, teams) for members in conferences]
 
 
 def play_titles(

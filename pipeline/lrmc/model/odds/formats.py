@@ -102,12 +102,17 @@ def seed_field(
 
 
 def _top(score: Floats, count: int) -> Ints:
-    return np.argpartition(-score.T, count - 1, axis=1)[:, :count].T
+    """The teams with the `count` highest scores, in no order. For speed, those that never get there are left out."""
+    least = np.sort(score.min(axis=1))[-count]
+    teams = np.flatnonzero(score.max(axis=1) >= least)
+    return teams[np.argpartition(np.negative(score[teams].T, order="C"), count - 1, axis=1)[:, :count].T]
 
 
 def _best(score: Floats, among: Bools, count: int) -> Bools:
     """Mark the `count` highest scores among the candidates."""
     is_best = np.zeros(score.shape, dtype=bool)
-    if count:
-        np.put_along_axis(is_best, _top(np.where(among, score, -np.inf), count), True, 0)
+    among = np.broadcast_to(among, score.shape)
+    teams = np.flatnonzero(among.any(axis=1))
+    if count := min(count, len(teams)):
+        np.put_along_axis(is_best, teams[_top(np.where(among[teams], score[teams], -np.inf), count)], True, 0)
     return is_best & among

@@ -5,7 +5,6 @@ import polars as pl
 
 from lrmc.model.constants import FEWEST_SIMULATIONS
 from lrmc.model.numerics import Floats, Ints
-from lrmc.model.odds.conferences import counts_in_standings
 from lrmc.model.odds.counting import PRIZES, TITLE_GAME, Tally, watched_games
 
 _GAME = "game_id", "season", "week", "home_team_id", "home_team", "away_team_id", "away_team", "neutral_site"
@@ -15,22 +14,22 @@ _STANDARD_ERRORS = 4  # of hundreds of games, some would seem to matter by chanc
 
 
 def seed_odds(tally: Tally) -> pl.DataFrame:
-    team, seed = np.nonzero(tally.sums["by_seed"].T)
-    return _of_teams(tally, team, seed=seed + 1, chance=tally.mean("by_seed")[seed, team])
+    team, seed = np.nonzero(tally.sums.by_seed.T)
+    return _of_teams(tally, team, seed=seed + 1, chance=tally.sums.by_seed[seed, team] / tally.count)
 
 
 def record_odds(tally: Tally) -> pl.DataFrame:
-    season, moment, by_wins = tally.simulation.season, tally.simulation.moment, tally.sums["by_wins"]
+    season, moment, by_wins = tally.simulation.season, tally.simulation.moment, tally.sums.by_wins
     team, wins = np.nonzero(by_wins * season.is_ranked[:, None])
     losses = season.schedule[moment.is_scheduled].games_played(season.size)[team] - wins
-    prizes = {prize: _given(tally.sums[f"{prize} by_wins"], by_wins)[team, wins] for prize in PRIZES}
+    prizes = {prize: _given(tally.sums.prizes[prize].by_wins, by_wins)[team, wins] for prize in PRIZES}
     return _of_teams(tally, team, wins=wins, losses=losses, chance=by_wins[team, wins] / tally.count, **prizes)
 
 
 def opponent_odds(tally: Tally) -> pl.DataFrame:
     teams, parts = tally.simulation.season.teams, []
     for number, name in enumerate([TITLE_GAME, *tally.simulation.format.rounds]):
-        pairs = tally.sums[f"{name} pairs"].tocoo()
+        pairs = tally.sums.pairs[name].tocoo()
         is_seen = pairs.data >= min(FEWEST_SIMULATIONS, tally.count)
         opponents = teams[pairs.col[is_seen]].select(opponent_id="team_id", opponent="team")
         rows = _of_teams(tally, pairs.row[is_seen], chance=pairs.data[is_seen] / tally.count).hstack(opponents)
@@ -47,11 +46,13 @@ def team_game_odds(tally: Tally) -> pl.DataFrame:
         tally,
         np.append(games.home, games.away),
         np.tile(left, 2),
-        {prize: sums[f"{prize} of the sides"].ravel() for prize in PRIZES},
+        {prize: sums.prizes[prize].with_own_home_win.ravel() for prize in PRIZES},
     )
 
     team, game = (each.ravel() for each in np.meshgrid(np.arange(season.size), watched, indexing="ij"))
-    others = _after_each_result(tally, team, game, {prize: sums[f"{prize} of any team"].ravel() for prize in PRIZES})
+    others = _after_each_result(
+        tally, team, game, {prize: sums.prizes[prize].with_other_home_win.ravel() for prize in PRIZES}
+    )
     swings = []
     for prize in PRIZES:
         now, swing = pl.col(prize), (pl.col(f"{prize}_if_home_wins") - pl.col(f"{prize}_if_away_wins")).abs()
@@ -77,16 +78,19 @@ def game_odds(tally: Tally) -> pl.DataFrame:
     )
     is_coming = is_next & moment.is_to_come & (season.schedule.week <= season.title_week) & season.is_regular
     games, among = season.schedule[is_coming], is_coming[moment.is_to_come]
-    home_wins, rows = tally.sums["home_wins"][among], season.games.filter(is_coming).select(_GAME)
-    is_in_a_race = pl.Series((counts_in_standings(moment) | season.is_title_game)[is_coming])
+    home_wins, rows = tally.sums.home_wins[among], season.games.filter(is_coming).select(_GAME)
+    is_in_a_race = pl.Series((tally.simulation.is_in_standings | season.is_title_game)[is_coming])
 
     for prize, stakes in ("playoff", "stakes"), ("conference_title", "conference_stakes"):
         expected_move = np.zeros(len(games))
         columns: dict[str, Floats] = {}
         for side, team, with_home_win in zip(
-            ("home", "away"), (games.home, games.away), tally.sums[f"{prize} of the sides"][:, among], strict=True
+            ("home", "away"),
+            (games.home, games.away),
+            tally.sums.prizes[prize].with_own_home_win[:, among],
+            strict=True,
         ):
-            often = tally.sums[prize][team]
+            often = tally.sums.prizes[prize].won[team]
             if_home, if_away = _given(with_home_win, home_wins), _given(often - with_home_win, tally.count - home_wins)
             if_win, if_loss = (if_home, if_away) if side == "home" else (if_away, if_home)
             columns |= {
@@ -103,9 +107,9 @@ def game_odds(tally: Tally) -> pl.DataFrame:
     return rows.sort("stakes", descending=True, maintain_order=True)
 
 
-def _after_each_result(tally: Tally, team: Ints, row: Ints, with_home_win: dict[str, Floats]) -> pl.DataFrame:
+def _after_each_result(tally: Tally, team: Ints, row: Ints, with_home_win: dict[str, Floats | Ints]) -> pl.DataFrame:
     season = tally.simulation.season
-    home_wins = tally.sums["home_wins"][np.cumsum(tally.simulation.moment.is_to_come)[row] - 1]
+    home_wins = tally.sums.home_wins[np.cumsum(tally.simulation.moment.is_to_come)[row] - 1]
     columns = {
         "row": row,
         "is_ranked": season.is_ranked[team],
@@ -113,13 +117,13 @@ def _after_each_result(tally: Tally, team: Ints, row: Ints, with_home_win: dict[
         "home_win_probability": home_wins / tally.count,
     }
     for prize, both in with_home_win.items():
-        columns[prize] = tally.mean(prize)[team]
+        columns[prize] = tally.chance(prize)[team]
         columns[f"{prize}_if_home_wins"] = _given(both, home_wins)
-        columns[f"{prize}_if_away_wins"] = _given(tally.sums[prize][team] - both, tally.count - home_wins)
+        columns[f"{prize}_if_away_wins"] = _given(tally.sums.prizes[prize].won[team] - both, tally.count - home_wins)
     return _of_teams(tally, team, **columns)
 
 
-def _given(both: Floats, condition: Ints) -> Floats:
+def _given(both: Floats | Ints, condition: Ints) -> Floats:
     """NaN where the condition held in too few simulations."""
     return np.where(condition >= FEWEST_SIMULATIONS, both.astype(np.float64) / condition.clip(1), np.nan)
 

@@ -11,7 +11,7 @@ from lrmc.model.games.season import Season
 from lrmc.model.numerics import Bools, Floats, Ints
 from lrmc.model.odds import committee
 from lrmc.model.odds.bracket import Round, play_bracket, stated_seeds
-from lrmc.model.odds.conferences import Titles, play_titles, races
+from lrmc.model.odds.conferences import Titles, counts_in_standings, play_titles, races
 from lrmc.model.odds.formats import FORMATS, format_season, seed_field
 from lrmc.model.odds.records import countable_wins, later_ratings
 from lrmc.model.odds.world import Moment, Supposition, World
@@ -72,7 +72,8 @@ class Simulation:
         kept, _ = whole.numbers_of(season.team_ids)
         weekly = [replace(each, rating=each.rating[kept], sd=each.sd[kept]) for each in weekly[: week + 1]]
         self.moment = Moment(season, week, weekly[week], situations.among(whole.has_ranked_side))
-        self.races = races(self.moment, teams)
+        self.is_in_standings = counts_in_standings(self.moment)
+        self.races = races(self.moment, self.is_in_standings, teams)
         self.format = FORMATS[format_season(season.year)]
         self.ranking = committee.latest_ranking(season, week, weekly, polls)
         self.has_final_ranking = bool(

@@ -46,7 +46,8 @@ def _rows(season: Season, teams: pl.DataFrame, is_doubtful_title_game: Bools, br
             for member, name in zip(members, names, strict=True):
                 division[member] = name
         if breaks_ties and is_finished[members[0]] and games[members].any():
-            ahead_on_tie_breaks[members] = _ahead_on_tie_breaks(Race(now, members, teams), season, share[members])
+            race = Race(now, members, counts, teams)
+            ahead_on_tie_breaks[members] = _ahead_on_tie_breaks(race, season, share[members])
 
     best = np.zeros(numbers.max() + 1)
     np.maximum.at(best, numbers, share)

@@ -13,11 +13,10 @@ from lrmc.model.games.timeline import Stage
 from lrmc.model.numerics import Bools, Floats, Ints, totals
 from lrmc.model.odds import paths
 from lrmc.model.odds.bracket import bracket_rows
-from lrmc.model.odds.conferences import counts_in_standings
-from lrmc.model.odds.counting import Tally, tally
+from lrmc.model.odds.counting import PRIZES, Tally, tally
 from lrmc.model.odds.formats import FORMATS, format_season, seed_field
 from lrmc.model.odds.settled import bowl_is_settled, races_settled
-from lrmc.model.odds.simulation import Simulation
+from lrmc.model.odds.simulation import Batch, Simulation
 from lrmc.model.odds.world import Supposition
 
 SIMULATIONS = 20_000
@@ -84,8 +83,12 @@ def weekly_odds(as_of: Callable[[int], Simulation], week: int, seed: int = 0) ->
 
 
 def _playoff_chances(simulation: Simulation, seed: int) -> dict[int, float]:
-    places = sum(batch.is_in_playoff.sum(axis=1) for batch in simulation.batches(SIMULATIONS, seed, Supposition()))
+    places = sum(map(_places, simulation.batches(SIMULATIONS, seed, Supposition())))
     return dict(zip(simulation.season.team_ids.tolist(), (np.asarray(places) / SIMULATIONS).tolist(), strict=True))
+
+
+def _places(batch: Batch) -> Ints:
+    return np.bincount(batch.seeds.ravel(), minlength=batch.world.season.size)
 
 
 def win_interval(chances: Floats) -> tuple[Ints, Ints]:
@@ -95,15 +98,17 @@ def win_interval(chances: Floats) -> tuple[Ints, Ints]:
 
 
 def _teams(counted: Tally, seeds: Ints) -> pl.DataFrame:
-    simulation, mean = counted.simulation, counted.mean
+    simulation, sums, count = counted.simulation, counted.sums, counted.count
     season, moment, size = simulation.season, simulation.moment, simulation.season.size
-    in_standings = counts_in_standings(moment)
+    in_standings = simulation.is_in_standings
     played = season.schedule[in_standings & moment.is_known].both_ways()
     earned = season.schedule[~moment.is_scheduled & moment.is_known].both_ways()
-    expected_wins, (low, high) = mean("by_wins") @ np.arange(mean("by_wins").shape[1]), win_interval(mean("by_wins"))
+    expected_wins = (sums.by_wins / count) @ np.arange(sums.by_wins.shape[1])
+    low, high = win_interval(sums.by_wins / count)
+    losses, conference_wins, is_champion = sums.losses / count, sums.conference_wins / count, sums.is_champion / count
     place_is_settled, title_is_settled = races_settled(moment, simulation.races)
     has_games_left = season.schedule[moment.is_to_come & season.is_regular].games_played(size) > 0
-    has_games_left |= (mean("title_game") > 0) & ~title_is_settled
+    has_games_left |= (sums.title_game > 0) & ~title_is_settled
     is_out, likely_seed = _is_out(counted), np.full(size, np.nan)
     likely_seed[seeds] = np.arange(1, len(seeds) + 1)
 
@@ -111,37 +116,34 @@ def _teams(counted: Tally, seeds: Ints) -> pl.DataFrame:
         "expected_wins": expected_wins,
         "wins_low": low,
         "wins_high": high,
-        **{name: mean(name) for name in ("bowl_eligible", "conference_title", "playoff", "national_title")},
-        "bye": mean("by_seed")[: simulation.format.byes].sum(axis=0),
+        "bowl_eligible": sums.bowl_eligible / count,
+        **{prize: counted.chance(prize) for prize in PRIZES},
+        "bye": sums.by_seed[: simulation.format.byes].sum(axis=0) / count,
         "playoff_format": np.full(size, format_season(season.year)),
-        "expected_losses": mean("expected_losses"),
+        "expected_losses": losses,
         "conference_wins": totals(played.home, played.margin > 0, size).astype(np.int32),
         "conference_losses": totals(played.home, played.margin < 0, size).astype(np.int32),
-        "expected_conference_wins": mean("expected_conference_wins"),
-        "expected_conference_losses": season.schedule[in_standings].games_played(size)
-        - mean("expected_conference_wins"),
-        "title_game": mean("title_game"),
-        "win_out": pl.Series(np.where(has_games_left, mean("win_out"), np.nan), nan_to_null=True),
+        "expected_conference_wins": conference_wins,
+        "expected_conference_losses": season.schedule[in_standings].games_played(size) - conference_wins,
+        "title_game": sums.title_game / count,
+        "win_out": pl.Series(np.where(has_games_left, sums.wins_out / count, np.nan), nan_to_null=True),
         "likely_seed": pl.Series(likely_seed, nan_to_null=True).cast(pl.Int32),
         "is_bowl_settled": bowl_is_settled(moment),
         "is_title_game_settled": place_is_settled,
         "is_conference_settled": title_is_settled,
-        "is_playoff_settled": is_out | _has_a_sure_place(simulation, mean("is_champion") * title_is_settled),
+        "is_playoff_settled": is_out | _has_a_sure_place(simulation, is_champion * title_is_settled),
         "is_bye_settled": is_out
         | simulation.is_field_known
-        | (simulation.format.byes_for_champions & title_is_settled & (mean("is_champion") == 0)),
+        | (simulation.format.byes_for_champions & title_is_settled & (is_champion == 0)),
         "has_title_race": (season.conference_numbers > 0)
         & (np.bincount(season.conference_numbers)[season.conference_numbers] >= FEWEST_MEMBERS),
         "is_national_title_settled": is_out
         | np.isin(np.arange(size), _postseason_losers(simulation))
         | simulation.is_field_known & (season.stage(moment.week) == Stage.OVER),
-        **{
-            column: counted.sums[f"{name} pairs"].sum(axis=1) / counted.count
-            for column, name in _ROUNDS_REACHED.items()
-        },
+        **{column: sums.pairs[name].sum(axis=1) / count for column, name in _ROUNDS_REACHED.items()},
         "projected_wins": expected_wins + totals(earned.home, earned.margin > 0, size),
-        "projected_losses": mean("expected_losses") + totals(earned.home, earned.margin < 0, size),
-        "simulations": np.full(size, counted.count),
+        "projected_losses": losses + totals(earned.home, earned.margin < 0, size),
+        "simulations": np.full(size, count),
     }
     table = season.teams.select(
         pl.lit(season.year).alias("season"), pl.lit(moment.week).alias("week"), pl.all(), **columns
@@ -161,8 +163,8 @@ def _is_out(counted: Tally) -> Bools:
     season, moment, ranking = simulation.season, simulation.moment, simulation.ranking
     sides = season.schedule[moment.is_known & season.is_regular].both_ways()
     has_a_claim = ~np.isnan(ranking.place) if ranking else totals(sides.home, np.sign(sides.margin), season.size) > 0
-    is_past_hope = moment.is_selected & ~has_a_claim & (counted.sums["is_champion"] == 0)
-    return (counted.sums["playoff"] == 0) & (simulation.is_field_known | is_past_hope)
+    is_past_hope = moment.is_selected & ~has_a_claim & (counted.sums.is_champion == 0)
+    return (counted.chance("playoff") == 0) & (simulation.is_field_known | is_past_hope)
 
 
 def _has_a_sure_place(simulation: Simulation, is_sure_champion: Floats) -> Bools:
@@ -175,11 +177,11 @@ def _has_a_sure_place(simulation: Simulation, is_sure_champion: Floats) -> Bools
 
 def _likely_field(counted: Tally) -> Ints:
     """By seed. It follows the rules: each conference's likeliest champion wins, and the likeliest others join."""
-    simulation, titles = counted.simulation, counted.sums["is_champion"]
+    simulation, titles = counted.simulation, counted.sums.is_champion
     is_champion = np.zeros((simulation.season.size, 1), dtype=bool)
     for race in simulation.races:
         likeliest = race.members[titles[race.members].argmax()]
         is_champion[likeliest] = titles[likeliest] > 0
-    score = counted.mean("score")[:, None]
-    claim = counted.mean("playoff")[:, None] + 1e-9 * score  # the score only settles ties
+    score = counted.sums.score[:, None] / counted.count
+    claim = counted.chance("playoff")[:, None] + 1e-9 * score  # the score only settles ties
     return seed_field(simulation.season, simulation.format, score, is_champion, simulation.stated, claim).ravel()
