@@ -15,13 +15,17 @@ from lrmc.model.odds.simulation import Simulation
 from lrmc.site.season import SiteSeason
 
 MAX_BYTES = 970_000  # with the script, under a megabyte
+# No more seasons are played than could fit, at this much for each result and each title game, in base 64.
+_LEAST_BITS_A_GAME, _LEAST_BITS_A_RACE, _BITS_A_LETTER = 0.75, 8, 6
 _PRIZES = "playoff", "bye", "conference_title", "national_title"
 
 
 def seasons_file(site: SiteSeason, simulation: Simulation) -> str:
     """A script, since a page on disk may not fetch data. It holds as many of the seasons as fit."""
     season, is_selected = simulation.season, simulation.moment.is_selected
-    outcomes = simulate_outcomes(simulation, site.odds[0]["simulations"])
+    games, races = games_before_selection(simulation), title_races(simulation)
+    least_bits = _LEAST_BITS_A_GAME * len(games) + _LEAST_BITS_A_RACE * len(races) + 1
+    outcomes = simulate_outcomes(simulation, site.odds[0]["simulations"], _BITS_A_LETTER * MAX_BYTES / least_bits)
     # Before selection day no playoff game can be picked, so only the final is needed.
     playoff = slice(None) if is_selected else slice(-1, None)
     of_teams = {
@@ -44,8 +48,8 @@ def seasons_file(site: SiteSeason, simulation: Simulation) -> str:
         "rowCounts": {name: len(rows) for name, rows in of_teams.items()},
         "resultRows": np.argsort(by_chance).tolist(),
         "teams": [_team(site, team_id) for team_id in team_ids],
-        "games": _games(site, season.games["game_id"].gather(games_before_selection(simulation)).to_list()),
-        "titleGames": [_title_game(site, season.team_ids[members]) for members in title_races(simulation)],
+        "games": _games(site, season.games["game_id"].gather(games).to_list()),
+        "titleGames": [_title_game(site, season.team_ids[members]) for members in races],
         "playoffGames": [_playoff_game(game) for game in site.outlook["playoff_bracket"] if is_selected],
     }
 

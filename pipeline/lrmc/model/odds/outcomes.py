@@ -1,5 +1,6 @@
 """What happened in each simulated season, for a reader who counts them in a way of their own."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,9 +37,13 @@ def title_races(simulation: Simulation) -> list[Ints]:
     return [race.members for race in simulation.races if len(race.members) >= FEWEST_MEMBERS]
 
 
-def simulate_outcomes(simulation: Simulation, count: int) -> Outcomes:
-    """Of the same seasons as the published odds."""
-    parts = [vars(_outcomes(batch)) for batch in simulation.batches(count, 0, Supposition())]
+def simulate_outcomes(simulation: Simulation, count: int, enough: float = math.inf) -> Outcomes:
+    """Of the same `count` seasons as the published odds, or of their first batches once those are `enough`."""
+    parts = []
+    for outcomes in map(_outcomes, simulation.batches(count, 0, Supposition())):
+        parts.append(vars(outcomes))
+        if len(parts) * outcomes.seeds.shape[1] >= enough:
+            break
     return Outcomes(**{name: np.hstack([part[name] for part in parts]) for name in parts[0]})
 
 

@@ -19,7 +19,7 @@ from lrmc.model.rating.in_season import Strengths
 from lrmc.model.rating.situations import Situations
 
 _BATCH_CELLS = 3_000_000  # games times simulations
-_SMALLEST_BATCH = 1_500  # each conference's tie-breaks cost about as much for fewer
+_SMALLEST_BATCH = 1_200  # each conference's tie-breaks cost about as much for fewer
 
 
 @dataclass(frozen=True)
