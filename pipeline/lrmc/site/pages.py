@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import duckdb
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -29,6 +30,12 @@ _BACKTEST_SEASONS = 4
 _LAST_SEASON_TUNED_ON = 2020
 
 
+class _Templates(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Jinja looks for `row.team` as an attribute first, and that failure is most of the cost of a cell."""
+        return obj[attribute] if isinstance(obj, dict) and attribute in obj else super().getattr(obj, attribute)
+
+
 def render_files(connection: duckdb.DuckDBPyConnection, year: int | None) -> dict[str, str]:
     """Each file's text by its name."""
     site = SiteSeason(connection, year)
@@ -41,7 +48,7 @@ def render_files(connection: duckdb.DuckDBPyConnection, year: int | None) -> dic
 
 
 def _pages(site: SiteSeason) -> Iterator[tuple[str, str]]:
-    templates = Environment(loader=PackageLoader("lrmc.site"), autoescape=True, undefined=StrictUndefined)
+    templates = _Templates(loader=PackageLoader("lrmc.site"), autoescape=True, undefined=StrictUndefined)
     info = read_info(site.connection)
     templates.globals.update(say=wording, charts=charts, site=site, info=info, record_of=pick_record)
 
