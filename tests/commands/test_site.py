@@ -99,7 +99,7 @@ def test_a_team_link_keeps_its_week_and_names_stay_text(site, browser):
 @pytest.mark.parametrize("width", [360, 390])
 def test_a_teams_next_game_and_rank_are_on_a_phones_first_screen(site, browser, width):
     open_page(browser, site, "team-3", width)
-    assert box(browser, ".tiles")["bottom"] <= box(browser, "#next")["bottom"] < 740
+    assert 0 < box(browser, "#latest .tiles")["bottom"] <= box(browser, "#next")["bottom"] < 740
     assert box(browser, "#parts tbody td:last-child")["right"] <= width
 
 

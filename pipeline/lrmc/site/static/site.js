@@ -82,11 +82,11 @@ function startPicker() {
 }
 
 function showTeamWeek(week) {
-  const figures = [...document.querySelectorAll("#earlier template")].find((each) => each.dataset.week === week);
-  document.getElementById("earlier").hidden = !figures;
-  document.getElementById("latest").hidden = Boolean(figures);
-  const values = figures?.content.textContent.split("|") ?? [];
-  for (const field of document.querySelectorAll("[data-field]")) field.textContent = values[field.dataset.field] ?? "";
+  const weeks = [...document.querySelectorAll("#earlier [data-week]")];
+  for (const each of weeks) each.hidden = each.dataset.week !== week;
+  const isEarlier = weeks.some((each) => !each.hidden);
+  document.getElementById("earlier").hidden = !isEarlier;
+  document.getElementById("latest").hidden = isEarlier;
   for (const game of document.querySelectorAll("[data-played]")) game.hidden = Number(game.dataset.played) > Number(week);
 }
 
