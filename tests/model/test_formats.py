@@ -6,11 +6,11 @@ import polars as pl
 import pytest
 
 from browsing import page_text
-from lrmc.model.odds.formats import FORMATS, Format
+from lrmc.model.odds.formats import FORMATS, PlayoffFormat
 from support import cut_off, league, rows, write_source
 
-TWELVE, SIXTEEN = Format(top_champions=5), Format(field=16, byes=0, top_champions=5)
-TWENTY_FOUR = Format(field=24, byes=8, hosted_rounds=2, top_champions=6)
+TWELVE, SIXTEEN = PlayoffFormat(top_champions=5), PlayoffFormat(field=16, byes=0, top_champions=5)
+TWENTY_FOUR = PlayoffFormat(field=24, byes=8, hosted_rounds=2, top_champions=6)
 
 
 @pytest.mark.parametrize(
@@ -49,4 +49,4 @@ def test_a_format_is_one_entry(cli, tmp_path, monkeypatch, rules, games_by_round
 
 def test_a_format_that_fills_no_bracket_is_refused():
     with pytest.raises(ValueError, match="14 teams with 4 byes"):
-        Format(field=14)
+        PlayoffFormat(field=14)

@@ -9,7 +9,7 @@ import polars as pl
 
 from lrmc.model.constants import WEEKS_AFTER_TITLES
 from lrmc.model.numerics import Bools, Ints
-from lrmc.model.odds.formats import Format
+from lrmc.model.odds.formats import PlayoffFormat
 from lrmc.model.odds.world import Moment, World
 from lrmc.model.rating.predictions import forecast_games
 
@@ -32,7 +32,7 @@ def listed_round(moment: Moment, name: str) -> Bools:
     return season.games["playoff_round"].eq_missing(name).to_numpy() & season.is_between_ranked & moment.is_listed
 
 
-def stated_seeds(moment: Moment, rules: Format, standing: Ints) -> dict[int, int]:
+def stated_seeds(moment: Moment, rules: PlayoffFormat, standing: Ints) -> dict[int, int]:
     """Teams by seed from 0, as far as the listed games show them. `standing` is each team's place, from 0.
 
     Without seeds, the first round still gives its own: the home sides follow the byes, by standing.
@@ -58,7 +58,7 @@ def stated_seeds(moment: Moment, rules: Format, standing: Ints) -> dict[int, int
     return seeds if len(set(seeds.values())) == len(seeds) else {}
 
 
-def play_bracket(world: World, rules: Format, seeds: Ints) -> list[Round]:
+def play_bracket(world: World, rules: PlayoffFormat, seeds: Ints) -> list[Round]:
     """From the teams at [seed, simulation]."""
     season = world.season
 
@@ -68,7 +68,7 @@ def play_bracket(world: World, rules: Format, seeds: Ints) -> list[Round]:
     return _rounds(world.moment, rules, seeds, winner)
 
 
-def bracket_rows(moment: Moment, rules: Format, seeds: Ints, is_seeded: bool) -> pl.DataFrame:
+def bracket_rows(moment: Moment, rules: PlayoffFormat, seeds: Ints, is_seeded: bool) -> pl.DataFrame:
     """`playoff_bracket`: every game from these seeds on, as far as the results in decide it.
 
     Until the committee or the source has seeded the field, only a listed game is sure to take place.
@@ -127,7 +127,9 @@ BRACKET = pl.Schema(
 )
 
 
-def _rounds(moment: Moment, rules: Format, seeds: Ints, winner: Callable[[str, bool, Ints, Ints], Ints]) -> list[Round]:
+def _rounds(
+    moment: Moment, rules: PlayoffFormat, seeds: Ints, winner: Callable[[str, bool, Ints, Ints], Ints]
+) -> list[Round]:
     count = seeds.shape[1]
     # The last row is the seed of NOBODY, which is behind all others.
     seed_of = np.full((moment.season.size + 1, count), rules.field, dtype=np.int16)

@@ -11,7 +11,7 @@ from lrmc.model.numerics import Bools, Floats, Ints
 
 
 @dataclass(frozen=True)
-class Format:
+class PlayoffFormat:
     field: int = 12
     byes: int = 4  # the top seeds, who sit out the first round
     hosted_rounds: int = 1  # at the better seed's home; the rest are at neutral sites
@@ -49,9 +49,9 @@ class Format:
 
 
 FORMATS = {
-    2024: Format(top_champions=5, byes_for_champions=True),
-    2025: Format(top_champions=5),
-    2026: Format(
+    2024: PlayoffFormat(top_champions=5, byes_for_champions=True),
+    2025: PlayoffFormat(top_champions=5),
+    2026: PlayoffFormat(
         named_champions=("ACC", "Big Ten", "Big 12", "SEC"),
         best_of_the_rest=True,
         if_ranked_in_field=("Notre Dame",),
@@ -66,7 +66,7 @@ def format_season(season: int) -> int:
 
 def seed_field(
     season: Season,
-    rules: Format,
+    rules: PlayoffFormat,
     score: Floats,
     is_champion: Bools,
     stated: Mapping[int, int],

@@ -7,7 +7,7 @@ conference's own text.
 from dataclasses import dataclass
 
 from lrmc.model.odds.tiebreaks import (
-    Step,
+    TieBreak,
     between_two,
     common_opponents,
     descent,
@@ -22,7 +22,7 @@ _USUAL = (head_to_head, common_opponents, descent, opponents_record)
 
 @dataclass(frozen=True)
 class Rules:
-    steps: tuple[Step, ...] = _USUAL  # after win share, and before the ranking that ends every list
+    steps: tuple[TieBreak, ...] = _USUAL  # after win share, and before the ranking that ends every list
     is_hosted: bool = False  # whether the title game is at the top seed's home
     is_loosely_tied: bool = False  # whether teams level on wins or on losses are tied
     east: tuple[str, ...] = ()  # one of its two divisions, for a source with no teams feed

@@ -45,7 +45,7 @@ class Standings:
         return (self.met > 0).astype(np.float32) @ tied.astype(np.float32)
 
 
-Step: TypeAlias = Callable[[Standings, Bools], Floats | Bools]
+TieBreak: TypeAlias = Callable[[Standings, Bools], Floats | Bools]
 
 
 def head_to_head(standings: Standings, tied: Bools) -> Floats:
@@ -89,11 +89,11 @@ def ranking(standings: Standings, tied: Bools) -> Floats:
     return standings.ranking
 
 
-def between_two(step: Step) -> Step:
+def between_two(step: TieBreak) -> TieBreak:
     return lambda standings, tied: step(standings, tied) * (tied.sum(axis=0) == 2)
 
 
-def first_of(standings: Standings, eligible: Bools, steps: Sequence[Step], is_loosely_tied: bool = False) -> Ints:
+def first_of(standings: Standings, eligible: Bools, steps: Sequence[TieBreak], is_loosely_tied: bool = False) -> Ints:
     """The best eligible team of each simulation. A step that places or removes a team restarts the list."""
     tied = _best(standings.share, eligible)
     if is_loosely_tied:
