@@ -102,9 +102,12 @@ def load_games(warehouse: Warehouse, source: Source, request: Request) -> set[in
 def _games_to_store(loading: Loading, part: Part, stored: pl.DataFrame, is_vital: bool) -> pl.DataFrame:
     source, season, last = loading.source, part.season, loading.last(part)
     is_held = season in loading.held.sources
-    failure = _SparedError if not is_vital else LrmcError if source.is_local else TransientError
-    # The option removes a season of the run, or accepts a gap before it.
-    may_be_empty = loading.takes_as_it_is(part) and is_held == (season in loading.request.seasons)
+    # Only a source on the network may do better at a second try.
+    vital_failure = LrmcError if source.is_local else TransientError
+    failure = vital_failure if is_vital else _SparedError
+    # With --allow-shrink, an empty reply removes a stored season of the run, or is accepted as a gap before it.
+    is_requested = season in loading.request.seasons
+    may_be_empty = loading.takes_as_it_is(part) and (is_held if is_requested else not is_held)
     reply = source.games(season) if source.has(season) else stored.clear()
     if reply.is_empty() and not is_held and may_be_unscheduled(season):
         raise refusal(source, [season])

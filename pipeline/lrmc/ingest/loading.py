@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 class Loading:
-    """Of a feed, or with none of the games, which come first."""
+    """The loading of one `feed`, or of the games if that is None. The games are loaded first."""
 
     def __init__(self, warehouse: Warehouse, source: Source, request: Request, rated: set[int], feed: Feed | None):
         self.warehouse, self.source, self.request, self.now = warehouse, source, request, utc_now()
@@ -60,7 +60,7 @@ class Loading:
                 yield part, error
 
     def take(self, part: Part, stored: pl.DataFrame, gaps: Gaps, is_owed: bool = False) -> pl.DataFrame:
-        """Record a reply, and return the rows to store. To be left with none is a problem if some are owed."""
+        """Record a reply, and return the rows to store. If rows are owed, it is a problem to have none."""
         last, as_it_is = self.last(part), self.takes_as_it_is(part)
         rows, kept = (gaps.reply, {}) if as_it_is else gaps.merged(last.kept, self.now)
         for heading, items in ("Dropped, as", set(gaps.rows["item"]) - kept.keys()), ("Kept, though", kept):
@@ -71,18 +71,30 @@ class Loading:
         if not as_it_is and (gaps.is_broken or (is_owed and rows.is_empty())):
             lacked = "many of the stored" if kept else "the"
             problem = f"The source lacks {lacked} {self.noun} of {part.season}. {remedy(part.season)}"
-        is_second = (
-            last.is_confirmed or self.needed.get(part, self.now) <= (last.answered_at or self.now) <= self.now - A_DAY
-        )
-        is_confirmed = is_second and last.source == self.source.name and not (kept or problem) and is_same(rows, stored)
-        if rows.is_empty():  # which the source may yet fill, while the season lasts
-            is_confirmed = part.season < running_season(self.now) and (is_confirmed or as_it_is)
-        # What is still empty at a second try waits for spare calls.
-        is_due, is_alarm = kept or (problem and not last.problem), problem and last.problem and (kept or self.is_input)
+        if rows.is_empty():
+            # The source may yet fill it, while the season lasts.
+            is_agreed = as_it_is or (not problem and self._confirms(part, stored, rows))
+            is_confirmed = is_agreed and part.season < running_season(self.now)
+        else:
+            is_confirmed = not (kept or problem) and self._confirms(part, stored, rows)
+        # A problem is asked about again at once. If it lasts it waits for spare calls, unless rows are being kept.
+        is_new_problem, is_lasting_problem = bool(problem and not last.problem), bool(problem and last.problem)
         self.held.fetches[part] = Fetch(
-            self.source.name, self.now, bool(is_due), is_confirmed, problem, bool(is_alarm), kept
+            source=self.source.name,
+            answered_at=self.now,
+            is_due=bool(kept) or is_new_problem,
+            is_confirmed=is_confirmed,
+            problem=problem,
+            is_alarm=is_lasting_problem and (bool(kept) or self.is_input),
+            kept=kept,
         )
         return rows
+
+    def _confirms(self, part: Part, stored: pl.DataFrame, rows: pl.DataFrame) -> bool:
+        """Whether these rows repeat what the same source gave a day or more ago, after the part had closed."""
+        last, closes = self.last(part), self.needed.get(part, self.now)
+        was_closed = last.answered_at is not None and closes <= last.answered_at <= self.now - A_DAY
+        return (last.is_confirmed or was_closed) and last.source == self.source.name and is_same(rows, stored)
 
     def save(self) -> None:
         left_alone = {season for season in self.held.sources if Part(GAMES, season) not in self.needed}

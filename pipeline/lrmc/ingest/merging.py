@@ -154,7 +154,7 @@ def _replaced(stored: pl.DataFrame, listed: pl.DataFrame) -> list[int]:
     is_same_result = pl.col("completed_listed") & (pl.sum_horizontal(is_same_day, is_same_pair, is_same_score) >= 2)
     is_same_game = pl.when("completed").then(is_same_result).otherwise(is_same_pair | is_same_week)
     # Other sports have doubleheaders.
-    is_double = pl.col("is_football") & is_same_pair & (apart < pl.duration(days=1))
+    is_double = pl.col("is_division_one") & is_same_pair & (apart < pl.duration(days=1))
     is_another = (pl.col("game_id") != pl.col("game_id_listed")) & (
         pl.col("game_id_listed").is_in(new.implode()) | is_double
     )
@@ -168,7 +168,7 @@ def _by_side(games: pl.DataFrame) -> pl.DataFrame:
             team=f"{side}_team_id",
             opponent=f"{other}_team_id",
             score=pl.format("{}-{}", f"{side}_points", f"{other}_points"),
-            is_football=pl.col(f"{side}_classification").is_in(["fbs", "fcs"]),
+            is_division_one=pl.col(f"{side}_classification").is_in(["fbs", "fcs"]),
         )
         for side, other in (SIDES, SIDES[::-1])
     )

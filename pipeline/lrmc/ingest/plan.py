@@ -70,9 +70,15 @@ def note_reload(warehouse: Warehouse, table: str, request: Request) -> None:
 
 
 def second_looks(needed: Iterable[Part], due: list[Part], held: Holdings, source: Source, now: datetime) -> list[Part]:
-    """The closed parts that were empty, or rest on one reply, which may have been bad. The API has only spare calls."""
+    """The closed parts to ask for again, because they were empty or rest on one reply, which may have been bad.
+
+    A run that has nothing due asks for none. From the API, they get only the calls that the due parts leave over.
+    """
+    if not due:
+        return []
     unsure = {part: held.fetches[part] for part in needed if part not in due and not held.fetches[part].is_confirmed}
     waited = {part: now - (last.answered_at or now) for part, last in unsure.items()}
-    ready = [part for part, last in unsure.items() if due and (last.problem or waited[part] >= A_DAY)]
+    ready = [part for part, last in unsure.items() if last.problem or waited[part] >= A_DAY]
     ready.sort(key=lambda part: (part.table_name != GAMES, -waited[part]))
-    return ready[: max(CALLS_A_REFRESH - len(due), 0)] if source.charges_by_week else ready
+    spare_calls = max(CALLS_A_REFRESH - len(due), 0)
+    return ready[:spare_calls] if source.charges_by_week else ready

@@ -103,7 +103,7 @@ def _settle(file: Path, failure: Failure, send: Callable[[str], None] | None) ->
 
 
 def _ended(db: Path) -> Iterator[tuple[Path, Failure]]:
-    """One that is not settled comes with its lock held."""
+    """The runs that have failed or died. While a killed one is yielded we hold its lock, so it is reported once."""
     for file in set(_folder(db).glob("*.json")) - _OWN:
         if (failure := _read(file)) and failure.is_settled:
             yield file, failure
