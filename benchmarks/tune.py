@@ -34,7 +34,7 @@ from lrmc.model.rating.parts import Feeds
 from lrmc.model.rating.predictions import forecast, forecast_games
 from lrmc.model.rating.scoring import Scoring, prior_mean_total, prior_shares
 from lrmc.sources import read_games
-from lrmc.sources.files.folders import LocalSource
+from lrmc.sources.local import LocalSource
 
 YEARS, HELD_OUT, TOTALS_YEARS = range(2005, 2021), range(2017, 2021), range(2000, 2015)
 BOUNDS = {

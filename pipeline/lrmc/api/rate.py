@@ -20,7 +20,7 @@ from lrmc.model.lrmc.methods import DEFAULT_METHOD, METHODS, POST_FIT, CannotFit
 from lrmc.model.rating.in_season import InSeason
 from lrmc.model.rating.table import rate_week
 from lrmc.sources import read_games
-from lrmc.sources.files.folders import LocalSource
+from lrmc.sources.local import LocalSource
 from lrmc.warehouse.frames import stored_seasons
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ from lrmc.model.games.timeline import Stage
 from lrmc.model.version import MODEL_VERSION
 from lrmc.sources import Source
 from lrmc.sources.feeds.optional import FEEDS
-from lrmc.sources.files.folders import LocalSource
+from lrmc.sources.local import LocalSource
 from lrmc.sources.simulated import SimulatedLeague
 from lrmc.warehouse.fetches import Part
 from lrmc.warehouse.frames import is_same, stack

@@ -8,7 +8,7 @@ import polars as pl
 
 from lrmc.errors import LrmcError, QuotaError, TransientError
 from lrmc.sources.feeds.feed import Feed, Week
-from lrmc.sources.files.folders import LocalSource, read_games
+from lrmc.sources.local import LocalSource, read_games
 
 __all__ = ["Source", "ask_each", "open_source", "read_games"]
 
