@@ -1,6 +1,7 @@
 """Files as people save them: the same games as a clean file, or a message with the row and the cause."""
 
 import json
+import logging
 import re
 import unicodedata
 import zipfile
@@ -179,13 +180,21 @@ def test_a_late_accent_in_a_long_file_survives(read):
 
 
 @pytest.mark.parametrize(
-    ("team", "encoding"), [("San José State", "mac_roman"), ("Wisła", "cp1250"), ("Зенит", "cp1251")]
+    ("team", "saved_as", "read_as"),
+    [
+        ("San José State", "utf-8", "UTF-8"),
+        ("San José State", "utf-16", "UTF-16"),
+        ("San José State", "cp1252", "Windows-1252"),
+        ("San José State", "mac_roman", "Windows-1252"),
+        ("Wisła", "cp1250", "Windows-1252"),
+        ("Зенит", "cp1251", "Windows-1252"),
+    ],
 )
-def test_names_that_another_old_encoding_would_garble_are_refused(read, team, encoding):
-    text = f"home,away,pts,pts\n{team},Oak,1,2\n"
-    with pytest.raises(LrmcError, match="Save it as CSV in UTF-8"):
-        read(text.encode(encoding))
-    assert read(text)["home_team"].item() == team
+def test_the_summary_names_the_encoding_that_was_used(read, caplog, team, saved_as, read_as):
+    caplog.set_level(logging.INFO, "lrmc")
+    games = read(f"home,away,pts,pts\n{team},Oak,1,2\n".encode(saved_as))
+    assert f"Encoding: {read_as}." in caplog.messages
+    assert games["home_team"].item() == team.encode(saved_as).decode(read_as)
 
 
 def test_western_names_in_windows_1252_are_kept(read):

@@ -49,8 +49,9 @@ class _File(BaseModel):
 def read_model(path: str | Path) -> Model:
     """Its teams are still to be looked up."""
     path = Path(path).expanduser()
+    text, _ = decode(str(path), read_bytes(path))
     try:
-        file = _File.model_validate(tomllib.loads(decode(str(path), read_bytes(path))))
+        file = _File.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise LrmcError(f"{path} is not valid TOML: {error}.") from None
     except ValidationError as error:

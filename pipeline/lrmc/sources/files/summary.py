@@ -44,6 +44,8 @@ def log_reading(tables: Sequence[Table], games: pl.DataFrame) -> None:
     )
     for columns in dict.fromkeys(_columns(table) for table in tables if table.height):
         log.info("%s", columns)
+    if encodings := sorted({table.encoding for table in tables if table.encoding}):
+        log.info("Encoding: %s.", ", ".join(encodings).replace("utf", "UTF"))
 
 
 def _columns(table: Table) -> str:

@@ -24,6 +24,7 @@ class Table:
     columns: list[pl.Series]
     row_numbers: pl.Series
     named: Named = ()
+    encoding: str | None = None  # of a text file
 
     @property
     def headers(self) -> list[str]:

@@ -2,8 +2,8 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice, zip_longest
 
 import chardet
@@ -14,12 +14,10 @@ from lrmc.sources.files.aliases import Named, locate
 from lrmc.sources.files.cells import INVISIBLE
 from lrmc.sources.files.grid import HEADER_SEARCH_ROWS, IsHeader, grid_table
 from lrmc.sources.files.massey import is_massey, massey_table
-from lrmc.sources.files.table import Table, check_cells, check_columns, check_lines, quoted
+from lrmc.sources.files.table import Table, check_cells, check_columns, check_lines
 
 # A few accented names are too little to tell one legacy code page from another, so only one is offered.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-# What the others look like when read as that one: a capital or a sign inside a word, or a word with no plain letter.
-_GARBLED = re.compile(r"[a-z][À-ÖØ-ÞŠŽŸŒ]|[A-Za-z][ƒ†‡‰¢-¬¯°±³¶¹¼-¿][a-z]|[À-ÿ]{4}")
 DELIMITERS = [",", ";", "\t", "|"]
 SAMPLE_CHARACTERS = 8_000
 _BATCH_ROWS = 5_000
@@ -28,7 +26,11 @@ _BATCH_ROWS = 5_000
 def text_table(name: str, data: bytes, is_header: IsHeader, named: Named) -> Table:
     check_lines(name, data, headers=1)
     check_cells(name, max(data.count(delimiter.encode()) for delimiter in DELIMITERS))
-    text = INVISIBLE.sub("", decode(name, data))
+    text, encoding = decode(name, data)
+    return replace(_table(name, INVISIBLE.sub("", text), is_header, named), encoding=encoding)
+
+
+def _table(name: str, text: str, is_header: IsHeader, named: Named) -> Table:
     sample = text[:SAMPLE_CHARACTERS]
     if is_massey(sample):
         return massey_table(name, text)
@@ -49,16 +51,13 @@ def _delimiter(sample: str, named: Named) -> str:
     return max(DELIMITERS, key=evidence)
 
 
-def decode(name: str, data: bytes) -> str:
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"]
+def decode(name: str, data: bytes) -> tuple[str, str]:
+    """The text, and the encoding that it was read in."""
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"] or "utf-8"
     try:
-        text = data.decode(encoding or "utf-8")
+        return data.decode(encoding), encoding
     except UnicodeError:
         raise LrmcError(f"{name} is not text in a known encoding. Save it as CSV in UTF-8.") from None
-    if not (encoding or "utf").lower().startswith("utf") and (garbled := _GARBLED.search(text)):
-        near = quoted(text[max(garbled.start() - 8, 0) : garbled.end() + 8])
-        raise LrmcError(f"{name} is in an old encoding that would garble names, as in {near}. Save it as CSV in UTF-8.")
-    return text
 
 
 def _grid(name: str, text: str, delimiter: str) -> pl.DataFrame:
