@@ -15,7 +15,7 @@ from source_samples import CSV, GAMES, MASSEY, results, save, workbook
 from loopback import api_rows, parquet_bytes
 from lrmc.errors import LrmcError
 from lrmc.sources import read_games
-from lrmc.sources.files import table
+from lrmc.sources.files import limits
 from lrmc.sources.schemas import RAW_GAMES
 
 HEADER, *ROWS = CSV.splitlines()
@@ -341,7 +341,7 @@ def test_a_million_and_one_rows_are_refused(read):
 
 @pytest.mark.parametrize("name", ["games.json", "games.parquet", "games.xlsx"])
 def test_row_limit_holds_in_every_format(read, monkeypatch, name):
-    monkeypatch.setattr(table, "MAX_ROWS", 2)
+    monkeypatch.setattr(limits, "MAX_ROWS", 2)
     content = {
         "json": json.dumps(api_rows(GAMES)),
         "parquet": parquet_bytes(GAMES),
@@ -353,13 +353,13 @@ def test_row_limit_holds_in_every_format(read, monkeypatch, name):
 
 def test_a_huge_file_is_refused_unread(tmp_path):
     with (tmp_path / "games.csv").open("wb") as file:
-        file.truncate(table.MAX_BYTES + 1)
+        file.truncate(limits.MAX_BYTES + 1)
     with pytest.raises(LrmcError, match="more than 500 MB"):
         read_games(tmp_path)
 
 
 def test_a_workbook_is_measured_unpacked(tmp_path, monkeypatch):
-    monkeypatch.setattr(table, "MAX_BYTES", 100_000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 100_000)
     path = save(tmp_path, workbook(A=SHEET), "games.xlsx")
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", " " * 200_000)
@@ -378,6 +378,6 @@ def test_a_parquet_date_column_is_midnight(read):
 
 
 def test_a_workbooks_text_counts_once_for_each_cell_that_has_it(read, monkeypatch):
-    monkeypatch.setattr(table, "MAX_BYTES", 1_000_000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 1_000_000)
     with pytest.raises(LrmcError, match="unpacked, holds more than 1 MB"):
         read(workbook(A=[*SHEET, *[["x" * 30_000]] * 40]), "games.xlsx")

@@ -12,7 +12,7 @@ import pytest
 
 import lrmc
 from lrmc.sources import read_games
-from lrmc.sources.files import table
+from lrmc.sources.files import limits
 from support import league, rows, set_clock, write_source
 
 TEAMS = ["Ash", "Birch", "Cedar", "Elm"]
@@ -148,7 +148,7 @@ def test_gzip_is_read_within_the_limit(tmp_path, monkeypatch):
     path = tmp_path / "games.csv.gz"
     path.write_bytes(gzip.compress(b"home,away,home_score,away_score\nElm,Oak,21,14\nFir,Elm,3,10" + b"\n" * 2000))
     assert results(read_games(path)) == RESULTS
-    monkeypatch.setattr(table, "MAX_BYTES", 1000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 1000)
     with pytest.raises(lrmc.LrmcError, match="unpacked, holds more than"):
         read_games(path)
 

@@ -12,15 +12,15 @@ from source_samples import CSV, save, workbook
 from lrmc.errors import LrmcError
 from lrmc.sources import read_games
 from lrmc.sources.feeds.optional import LINES
-from lrmc.sources.files import table
+from lrmc.sources.files import limits
 
 LONG = "x" * 10_000
 
 
 @pytest.fixture
 def small_limits(monkeypatch):
-    monkeypatch.setattr(table, "MAX_BYTES", 1_000_000)
-    monkeypatch.setattr(table, "MAX_CELLS", 10_000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 1_000_000)
+    monkeypatch.setattr(limits, "MAX_CELLS", 10_000)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from lrmc.model.games.cleaning import clean_games
 from lrmc.sources import Source
 from lrmc.sources.feeds.optional import TEAMS
 from lrmc.sources.files.forecasts import Forecast, Forecasts
-from lrmc.sources.files.table import quoted
+from lrmc.sources.files.quoting import quoted
 from lrmc.warehouse.frames import read_seasons
 from lrmc.warehouse.lookup import teams_named
 from lrmc.warehouse.naming import knowing_teams

@@ -10,7 +10,7 @@ import duckdb
 
 from lrmc.errors import LrmcError, summarise
 from lrmc.sources.files.pools import PoolLine, read_pool_lines
-from lrmc.sources.files.table import quoted
+from lrmc.sources.files.quoting import quoted
 from lrmc.warehouse.lookup import teams_named
 from lrmc.warehouse.reading import Rows
 

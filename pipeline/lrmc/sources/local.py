@@ -5,7 +5,6 @@ import re
 import stat
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,14 +15,13 @@ from lrmc.errors import LrmcError
 from lrmc.sources.feeds.feed import Feed, Week
 from lrmc.sources.feeds.optional import FEEDS
 from lrmc.sources.files.aliases import Named, named_fields
-from lrmc.sources.files.formats import READABLE, UNREADABLE, read_bytes, read_tables
-from lrmc.sources.files.ids import refuse_shared_game_ids
-from lrmc.sources.files.layouts import is_games_header
-from lrmc.sources.files.mapping import raw_games, refuse_mixed_team_ids
-from lrmc.sources.files.records import pandas_table, polars_table
-from lrmc.sources.files.seasons import UNKNOWN_SEASON
+from lrmc.sources.files.contents import READABLE, UNREADABLE, read_bytes
+from lrmc.sources.files.games.ids import refuse_mixed_team_ids, refuse_shared_game_ids
+from lrmc.sources.files.games.seasons import UNKNOWN_SEASON
+from lrmc.sources.files.reading import games_of_files, games_of_table
 from lrmc.sources.files.summary import log_reading
-from lrmc.sources.files.table import Table
+from lrmc.sources.files.tables.records import pandas_table, polars_table
+from lrmc.sources.files.tables.table import Table
 from lrmc.sources.schemas import with_defaults
 
 if TYPE_CHECKING:
@@ -49,10 +47,11 @@ def read_games(
         path = Path(os.path.expanduser(games))  # noqa: PTH111 - Path's own raises for an unknown user.
         held = _Holdings.of_files(str(path), _game_files(path), named)
     else:
-        held = _Holdings(_FRAME, _told(_FRAME, [replace(_frame_table(games), named=named)]), {})
+        held = _Holdings.of_frame(games, named)
     if not held.seasons:
         raise LrmcError(f"{held.name} holds no games.")
-    return with_defaults(held.games(set(seasons(list(held.seasons)) if seasons else held.seasons), _told))
+    wanted = seasons(list(held.seasons)) if seasons else held.seasons
+    return with_defaults(held.games(set(wanted)))
 
 
 class LocalSource:
@@ -72,7 +71,7 @@ class LocalSource:
         return self._saved_reply(feed, season).exists() if feed else season in self._holdings.seasons
 
     def games(self, season: int) -> pl.DataFrame:
-        return self._holdings.games({season}, raw_games)
+        return self._holdings.games({season}, is_quiet=True)
 
     def feed(self, feed: Feed, season: int, weeks: Sequence[Week] = ()) -> pl.DataFrame:
         path = self._saved_reply(feed, season)
@@ -104,33 +103,29 @@ class _Holdings:
     @classmethod
     def of_files(cls, name: str, files: list[Path], named: Named) -> "_Holdings":
         deferred = {file: season for file in files if not named and (season := _only_season(file))}
-        return cls(name, _told(name, _tables([file for file in files if file not in deferred], named)), deferred)
+        return cls(name, games_of_files(name, [file for file in files if file not in deferred], named), deferred)
 
-    def games(self, seasons: set[int], parse: Callable[[str, list[Table]], pl.DataFrame]) -> pl.DataFrame:
+    @classmethod
+    def of_frame(cls, frame: object, named: Named) -> "_Holdings":
+        table = _frame_table(frame)
+        games = games_of_table(table, named)
+        log_reading([table], named, games)
+        return cls(table.name, games, {})
+
+    def games(self, seasons: set[int], *, is_quiet: bool = False) -> pl.DataFrame:
         parsed = self._parsed
         if not self._parsed_seasons <= seasons:
             parsed = parsed.filter(pl.col("season").is_in(list(seasons)))
         files = [file for file, season in self._deferred.items() if season in seasons]
         if not files:
             return parsed
-        saved = parse(self.name, _tables(files))
+        saved = games_of_files(self.name, files, is_quiet=is_quiet)
         if self._parsed.is_empty():
             return saved
         refuse_mixed_team_ids([(str(files[0]), saved), (f"another file in {self.name}", self._parsed)])
         games = pl.concat([saved, parsed])
         refuse_shared_game_ids(self.name, games)
         return games
-
-
-def _tables(files: list[Path], named: Named = ()) -> list[Table]:
-    return [table for file in files for table in read_tables(file, is_games_header, named)]
-
-
-def _told(name: str, tables: list[Table]) -> pl.DataFrame:
-    """The tables' games, with a word on how they were read."""
-    games = raw_games(name, tables)
-    log_reading(tables, games)
-    return games
 
 
 def _only_season(file: Path) -> int | None:

@@ -13,7 +13,7 @@ from lrmc.clock import FIRST_SEASON
 from lrmc.errors import LrmcError
 from lrmc.sources.feeds import network
 from lrmc.sources.feeds.feed import Feed, Week
-from lrmc.sources.files.records import json_table
+from lrmc.sources.files.tables.records import json_table
 
 CFBD_URL = "https://api.collegefootballdata.com"
 # Real keys are far longer. Blanking a shorter one out of a reply could damage its data.

@@ -10,8 +10,8 @@ from polars.selectors import float as floats
 
 from lrmc.declarations import declarations
 from lrmc.errors import LrmcError, summarise
-from lrmc.sources.files.records import parse_json
-from lrmc.sources.files.table import quoted
+from lrmc.sources.files.quoting import quoted
+from lrmc.sources.files.tables.records import parse_json
 from lrmc.sources.schemas import frame_schema, refuse_other_seasons
 
 log = logging.getLogger(__name__)

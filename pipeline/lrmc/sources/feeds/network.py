@@ -13,8 +13,10 @@ import tenacity
 import urllib3
 
 from lrmc.errors import LrmcError, QuotaError, TransientError
-from lrmc.sources.files.mapping import REQUIRED, raw_games
-from lrmc.sources.files.table import Table, check_bytes
+from lrmc.sources.files.columns import REQUIRED, name_columns
+from lrmc.sources.files.limits import check_bytes
+from lrmc.sources.files.reading import games_of_table
+from lrmc.sources.files.tables.table import Table
 from lrmc.sources.schemas import RAW_GAMES, refuse_other_seasons
 
 # The waits between five attempts double from this: 1 + 2 + 4 + 8 = 15 seconds.
@@ -141,10 +143,10 @@ def _reason(body: bytes) -> str:
 
 def feed_games(table: Table, season: int) -> pl.DataFrame:
     """A reply's games. One that lacks a needed field, or any FBS side, is an error."""
-    layout = table.layout()
-    if table.height and (missing := [field for field in _FEED_FIELDS if not layout.has(field)]):
+    columns = name_columns(table)
+    if table.height and (missing := [field for field in _FEED_FIELDS if not columns.has(field)]):
         raise LrmcError(f"{table.name} lacks the fields {', '.join(missing)}.")
-    games = raw_games(table.name, [table], is_feed=True)
+    games = games_of_table(table, is_feed=True)
     refuse_other_seasons(table.name, games, season)
     has_fbs_side = (games["home_classification"] == "fbs") | (games["away_classification"] == "fbs")
     if games.height and not has_fbs_side.any():

@@ -10,7 +10,7 @@ from lrmc.clock import running_season
 from lrmc.errors import LrmcError
 from lrmc.sources.feeds import network
 from lrmc.sources.feeds.feed import Feed, KeylessFile, Week
-from lrmc.sources.files.records import polars_table
+from lrmc.sources.files.tables.records import polars_table
 from lrmc.sources.schemas import RAW_GAMES
 
 SPORTSDATAVERSE_URL = "https://github.com/sportsdataverse/sportsdataverse-data/releases/download/cfb_schedules"
@@ -55,7 +55,7 @@ class SportsdataverseSource:
 
     def _get(self, url: str) -> tuple[str, pl.DataFrame | None]:
         """The reply's name for messages, and the file unless it is absent."""
-        from lrmc.sources.files.parquet import parquet_frame  # pyarrow is slow to import
+        from lrmc.sources.files.tables.parquet import parquet_frame  # pyarrow is slow to import
 
         name = f"sportsdataverse's reply for {url.rpartition('/')[2]}"
 

@@ -1,1 +1,1 @@
-"""A user's file, folder or frame, to a table of games."""
+"""A user's files and frames. `reading.py` shows the five stages from a file to its games."""

@@ -89,7 +89,6 @@ class Layout:
     positions: dict[str, int]
     repeated: list[str]
     unnamed_between_teams: list[int]
-    has_score_cell: bool = False  # whether both sides' points were made from one column
 
     def has(self, *fields: str) -> bool:
         return all(field in self.positions for field in fields)

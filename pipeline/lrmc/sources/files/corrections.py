@@ -1,16 +1,18 @@
 """A user's corrections to the source: a game id, then any of both scores, the site and `conference_game`."""
 
-from functools import partial
 from pathlib import Path
 
 import polars as pl
 
 from lrmc.errors import LrmcError
-from lrmc.sources.files import cells
 from lrmc.sources.files.aliases import Layout
-from lrmc.sources.files.formats import read_tables
-from lrmc.sources.files.sites import SITE_WORDS, neutral_flags
-from lrmc.sources.files.table import Table, listed
+from lrmc.sources.files.columns import name_columns
+from lrmc.sources.files.contents import read_contents
+from lrmc.sources.files.quoting import listed
+from lrmc.sources.files.tables import tables_in
+from lrmc.sources.files.tables.table import Table
+from lrmc.sources.files.values import cells
+from lrmc.sources.files.values.sites import SITE_WORDS, neutral_flags
 
 CORRECTIONS = pl.Schema(
     {
@@ -29,7 +31,7 @@ _SITES = {word: site == "neutral" for word, site in SITE_WORDS.items() if site !
 
 def read_corrections(path: str | Path) -> pl.DataFrame:
     """The file's rows as `CORRECTIONS`, in which a null leaves the source's value alone."""
-    tables = [table for table in read_tables(Path(path), _is_header) if table.columns]
+    tables = [table for table in tables_in(read_contents(Path(path)), _is_header) if table.columns]
     if len(tables) > 1:
         raise LrmcError(f"{path} has corrections on more than one sheet. Put them on one.")
     return _corrections(tables[0]) if tables else CORRECTIONS.to_frame()
@@ -53,13 +55,13 @@ def _site(cell: str) -> bool | None:
 
 
 def _corrections(table: Table) -> pl.DataFrame:
-    layout = table.layout()
+    columns = name_columns(table)
+    layout, column = columns.layout, columns.or_blank
     if not _is_header(layout) or layout.pairing != "home and away":
         raise LrmcError(
             f"{table.name} needs a game_id column, then {_CHANGES}. Its columns include {listed(table.headers)}."
         )
 
-    column = partial(cells.column_or_blank, table, layout)
     game_id = cells.convert(table, column("game_id"), _game_id, pl.Int64())
     home, away = (cells.integers(table, column(field)) for field in ("home_points", "away_points"))
     neutral = neutral_flags(table, column("neutral_site"))

@@ -1,7 +1,7 @@
 """An analyst's own forecasts: a game, by id or by names, and an expected margin."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from itertools import product
@@ -10,12 +10,16 @@ from pathlib import Path
 import polars as pl
 
 from lrmc.errors import LrmcError
-from lrmc.sources.files import cells, ids
 from lrmc.sources.files.aliases import Layout, Named, fold, named_fields
-from lrmc.sources.files.formats import read_tables
-from lrmc.sources.files.mapping import READERS, numbered_weeks, require_named_columns
+from lrmc.sources.files.columns import Columns, name_columns, require_named_columns
+from lrmc.sources.files.contents import read_contents
 from lrmc.sources.files.pools import points
-from lrmc.sources.files.table import Table, listed, quoted
+from lrmc.sources.files.quoting import listed, quoted
+from lrmc.sources.files.tables import tables_in
+from lrmc.sources.files.tables.table import Table
+from lrmc.sources.files.values import cells
+from lrmc.sources.files.values.fields import READERS, numbered_weeks
+from lrmc.sources.files.values.ids import given_ids
 
 # What `--column` may call the forecast. No file of games has a use for these.
 MARGIN_FIELDS = {"homemargin": "home_margin", "margin": "home_margin", "spread": "spread"}
@@ -107,9 +111,9 @@ def read_forecasts(path: Path, columns: Mapping[str, str] | None = None) -> Fore
     named = named_fields({MARGIN_FIELDS.get(fold(field), field): header for field, header in (columns or {}).items()})
     taken = {fold(header) for _, header in named}
     candidates = tuple((field, name) for field, name in _CANDIDATES if name not in taken)
-    tables = read_tables(path, partial(_is_header, named), named + candidates)
-    require_named_columns([replace(table, named=named) for table in tables])
-    parts = [_forecasts(table, named) for table in tables]
+    tables = tables_in(read_contents(path), partial(_is_header, named), named + candidates)
+    require_named_columns(tables, named)
+    parts = [_forecasts(name_columns(table, named + candidates), named) for table in tables]
     rows = [row for part in parts for row in part.rows]
     return Forecasts(rows, [reading for part in parts for reading in part.readings], parts[0].other_sign)
 
@@ -204,11 +208,10 @@ def _whose(table: Table, layout: Layout, margins: _Margins, teams: list[pl.Serie
     return values, cells.nulls(table.height, pl.String()), margins.meaning("home", "away")
 
 
-def _forecasts(table: Table, named: Named) -> Forecasts:
-    layout = table.layout()
+def _forecasts(columns: Columns, named: Named) -> Forecasts:
+    table, layout, column = columns.table, columns.layout, columns.or_blank
     _require_games_and_margins(table, layout, named)
-    column = partial(cells.column_or_blank, table, layout)
-    game_ids, times = ids.given_ids(table, column("game_id")), _times(table, layout)
+    game_ids, times = given_ids(table, column("game_id")), _times(table, layout)
     teams = [READERS["team"](table, column(field)) for field in _team_fields(layout)]
     margins = _margins(table, layout, named)
     values, sides, meaning = _whose(table, layout, margins, teams)

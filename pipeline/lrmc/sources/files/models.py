@@ -14,11 +14,12 @@ from lrmc.errors import LrmcError
 from lrmc.model.constants import RANGES, TUNED
 from lrmc.model.games.season import MAX_WEEK
 from lrmc.model.rating.model import Adjustment, Model, Preseason
-from lrmc.sources.files import cells
 from lrmc.sources.files.aliases import Layout, fold
-from lrmc.sources.files.formats import read_bytes, read_tables
-from lrmc.sources.files.table import Table, listed
-from lrmc.sources.files.text import decode
+from lrmc.sources.files.contents import decode, read_bytes, read_contents
+from lrmc.sources.files.quoting import listed
+from lrmc.sources.files.tables import tables_in
+from lrmc.sources.files.tables.table import Table
+from lrmc.sources.files.values import cells
 
 _MOST_ADJUSTMENTS = 2_000
 _LOWEST_RATING, _HIGHEST_RATING = -100, 60
@@ -65,11 +66,10 @@ def read_model(path: str | Path) -> Model:
     for number, each in enumerate(file.adjustments, start=1):
         if each.to_week < each.from_week:
             raise LrmcError(f"{path}: adjustments, {number}: to_week is before from_week.")
-    tables = read_tables(path.parent / Path(file.preseason).expanduser(), _is_header) if file.preseason else []
     return Model(
         replace(TUNED, **file.constants),
         file.lines,
-        tuple(rating for table in tables for rating in _preseason(table)),
+        _read_preseason(path.parent / Path(file.preseason).expanduser()) if file.preseason else (),
         tuple(Adjustment(**each.model_dump()) for each in file.adjustments),
         path.name,
     )
@@ -87,6 +87,10 @@ def _unknown(kind: str, name: str, known: list[str]) -> str:
     if kind == "constant" and name in _File.model_fields:
         return f"{name} must come before [constants]."
     return f"there is no {kind} {name!r}. Choose from {', '.join(get_close_matches(name, known) or known)}."
+
+
+def _read_preseason(path: Path) -> tuple[Preseason, ...]:
+    return tuple(rating for table in tables_in(read_contents(path), _is_header) for rating in _preseason(table))
 
 
 def _is_header(layout: Layout) -> bool:

@@ -9,10 +9,14 @@ from pathlib import Path
 import polars as pl
 
 from lrmc.errors import LrmcError
-from lrmc.sources.files import cells, ids
 from lrmc.sources.files.aliases import Layout, locate
-from lrmc.sources.files.formats import read_tables
-from lrmc.sources.files.table import Table, listed, quoted
+from lrmc.sources.files.columns import Columns, name_columns
+from lrmc.sources.files.contents import read_contents
+from lrmc.sources.files.quoting import listed, quoted
+from lrmc.sources.files.tables import tables_in
+from lrmc.sources.files.tables.table import Table
+from lrmc.sources.files.values import cells
+from lrmc.sources.files.values.ids import given_ids
 
 log = logging.getLogger(__name__)
 
@@ -38,9 +42,10 @@ class PoolLine:
 
 def read_pool_lines(path: Path) -> list[PoolLine]:
     # A word such as Team may also stand in a title or on another sheet, so a header with a spread comes first.
-    tables = read_tables(path, _has_games_and_spreads)
+    contents = read_contents(path)
+    tables = tables_in(contents, _has_games_and_spreads)
     if not any(_has_games_and_spreads(locate(table.headers)) for table in tables):
-        tables = read_tables(path, _has_games)
+        tables = tables_in(contents, _has_games)
     if sum(table.height for table in tables) > _MOST_ROWS:
         raise LrmcError(f"{path} has more than {_MOST_ROWS:,} rows, which is the limit for a pool.")
     return [line for table in tables for line in _lines(table)]
@@ -55,7 +60,8 @@ def _has_games_and_spreads(layout: Layout) -> bool:
 
 
 def _lines(table: Table) -> list[PoolLine]:
-    layout = table.layout()
+    columns = name_columns(table)
+    layout, column = columns.layout, columns.or_blank
     if not _has_games(layout):
         raise LrmcError(
             f"{table.name} needs columns for its games: home and away, favorite and underdog, team, or game_id. "
@@ -66,8 +72,7 @@ def _lines(table: Table) -> list[PoolLine]:
             "%s has no spread among its columns (%s), so it is a straight-up pool.", table.name, listed(table.headers)
         )
 
-    column = partial(cells.column_or_blank, table, layout)
-    margins = _margins(table, layout)
+    margins = _margins(columns)
     fields = next((fields for fields in _TEAMS if layout.has(fields[0])), ())
     names = [cells.texts(table, column(field), partial(_SITE_MARK.sub, "")) for field in fields]
     if layout.has("favourite", "home_team", "away_team"):
@@ -76,7 +81,7 @@ def _lines(table: Table) -> list[PoolLine]:
         sides = (cells.texts(table, column(field)) for field in ("home_team", "away_team"))
         names = [side.zip_with(is_level, name) for side, name in zip(sides, names, strict=True)]
     # Beside names, a column of ids may only be the pool's own numbering.
-    game_ids = cells.nulls(table.height, pl.Int64()) if names else ids.given_ids(table, column("game_id"))
+    game_ids = cells.nulls(table.height, pl.Int64()) if names else given_ids(table, column("game_id"))
     table.refuse(margins.is_not_null() & (names[0] if names else game_ids).is_null(), "the game is missing.")
     return [
         PoolLine(f"{table.name}, row {row}", game_id, list(filter(None, teams)), margin)
@@ -85,9 +90,10 @@ def _lines(table: Table) -> list[PoolLine]:
     ]
 
 
-def _margins(table: Table, layout: Layout) -> pl.Series:
+def _margins(columns: Columns) -> pl.Series:
+    table, layout = columns.table, columns.layout
     home_spread, away_spread, home_margin = (
-        cells.convert(table, cells.column_or_blank(table, layout, field), points, pl.Float64()) for field in _SPREADS
+        cells.convert(table, columns.or_blank(field), points, pl.Float64()) for field in _SPREADS
     )
     table.refuse(
         home_spread != -away_spread,

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from lrmc.sources.files.seasons import UNKNOWN_SEASON
-from lrmc.sources.files.table import Table, listed, quoted
+from lrmc.sources.files.aliases import Named, locate
+from lrmc.sources.files.games.seasons import UNKNOWN_SEASON
+from lrmc.sources.files.quoting import listed, quoted
+from lrmc.sources.files.tables.table import Table
 from lrmc.wording import spans
 
 log = logging.getLogger(__name__)
@@ -23,7 +25,7 @@ _SIDE_NAMES = {
 }
 
 
-def log_reading(tables: Sequence[Table], games: pl.DataFrame) -> None:
+def log_reading(tables: Sequence[Table], named: Named, games: pl.DataFrame) -> None:
     if not (games.height and log.isEnabledFor(logging.INFO)):
         return
     teams = pl.concat([games["home_team_id"], games["away_team_id"]]).n_unique()
@@ -42,14 +44,14 @@ def log_reading(tables: Sequence[Table], games: pl.DataFrame) -> None:
         f"{games['neutral_site'].sum():,}",
         "".join(f", {count:,} {what}" for what, count in counts.items() if count),
     )
-    for columns in dict.fromkeys(_columns(table) for table in tables if table.height):
+    for columns in dict.fromkeys(_columns(table, named) for table in tables if table.height):
         log.info("%s", columns)
     if encodings := sorted({table.encoding for table in tables if table.encoding}):
         log.info("Encoding: %s.", ", ".join(encodings).replace("utf", "UTF"))
 
 
-def _columns(table: Table) -> str:
-    layout, headers = table.layout(), table.headers
+def _columns(table: Table, named: Named) -> str:
+    layout, headers = locate(table.headers, named), table.headers
     first, second = _SIDE_NAMES[layout.pairing]
     fields = _SHOWN + ([] if layout.has("home_points") else ["score"])
     used = ", ".join(

@@ -9,16 +9,9 @@ import polars as pl
 
 from lrmc.errors import LrmcError
 from lrmc.sources.files.aliases import Named, fold, locate
-from lrmc.sources.files.table import (
-    MAX_COLUMNS,
-    Table,
-    check_cells,
-    check_json,
-    check_lines,
-    check_rows,
-    numbered,
-    quoted,
-)
+from lrmc.sources.files.limits import MAX_COLUMNS, check_cells, check_json, check_lines, check_rows
+from lrmc.sources.files.quoting import quoted
+from lrmc.sources.files.tables.table import Table, numbered
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,7 +69,7 @@ def _objects_table(rows: Table, objects: list[Any], named: Named) -> Table:
         else unread.alias(key.encode(errors="replace").decode())
         for key in keys
     ]
-    return replace(rows, columns=columns, named=named)
+    return replace(rows, columns=columns)
 
 
 def _column(name: str, header: str, values: list[Any]) -> pl.Series:

@@ -13,8 +13,10 @@ import polars as pl
 
 from lrmc.errors import LrmcError
 from lrmc.sources.files.aliases import Named, locate
-from lrmc.sources.files.grid import IsHeader, grid_table
-from lrmc.sources.files.table import MAX_CELLS, Table, check_bytes, check_cells, check_rows, quoted
+from lrmc.sources.files.limits import MAX_CELLS, check_bytes, check_cells, check_rows
+from lrmc.sources.files.quoting import quoted
+from lrmc.sources.files.tables.grid import IsHeader, grid_table
+from lrmc.sources.files.tables.table import Table
 
 # A cell's address, or the far corner that a sheet states for itself.
 _ADDRESS = rb"(?: r=|dimension ref=)[\"'](?:\w+:)?"

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 import polars as pl
 
 from lrmc.errors import LrmcError
-from lrmc.sources.files.aliases import Layout
-from lrmc.sources.files.table import Table, quoted
+from lrmc.sources.files.quoting import quoted
+from lrmc.sources.files.tables.table import INVISIBLE, Table
 
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "tbd", "tba", "-", "--"} | {
     "\N{EN DASH}",
@@ -18,8 +18,6 @@ MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "tbd",
 FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "x", "✓", "wahr", "vrai", "verdadero"], True)
 FLAGS |= dict.fromkeys(["false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso"], False)
 INT32_MAX = 2**31 - 1
-
-INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
 
 
 def tidy(text: str) -> str:
@@ -45,8 +43,12 @@ def nulls(height: int, dtype: pl.DataType) -> pl.Series:
     return constant(None, height, dtype)
 
 
-def column_or_blank(table: Table, layout: Layout, field: str) -> pl.Series:
-    return table.columns[layout.positions[field]] if layout.has(field) else nulls(table.height, pl.String())
+def filled(column: pl.Series, default: object) -> pl.Series:
+    if not column.has_nulls():
+        return column
+    if not isinstance(default, pl.Series):
+        default = constant(default, len(column), column.dtype)
+    return column.zip_with(column.is_not_null(), default)
 
 
 def convert(table: Table, column: pl.Series, parse: Callable[[str], object], dtype: pl.DataType) -> pl.Series:

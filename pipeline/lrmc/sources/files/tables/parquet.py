@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lrmc.errors import LrmcError
-from lrmc.sources.files import table
-from lrmc.sources.files.table import check_bytes, check_cells, check_rows, quoted
+from lrmc.sources.files import limits
+from lrmc.sources.files.limits import check_bytes, check_cells, check_rows
+from lrmc.sources.files.quoting import quoted
 
 _DAMAGE = (pa.ArrowException, pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, ValueError)
 
@@ -48,7 +49,7 @@ def _sizes_of_texts(data: bytes, index: pq.FileMetaData) -> Iterator[int]:
                 yield part.num_values * index.schema.column(at).length
             elif "DELTA_BYTE_ARRAY" in part.encodings:
                 # This encoding cannot be read packed. No text is longer than its part, which bounds a batch.
-                rows = table.MAX_BYTES // max(part.total_uncompressed_size, 1)
+                rows = limits.MAX_BYTES // max(part.total_uncompressed_size, 1)
                 file = pq.ParquetFile(pa.BufferReader(data), metadata=index)
                 yield from (batch.nbytes for batch in file.iter_batches(rows, [group], [part.path_in_schema]))
             elif part.physical_type == "BYTE_ARRAY" and part.has_dictionary_page:

@@ -1,46 +1,22 @@
-"""Ids for teams and games that have none. Made-up ids are negative, so none can pass for the API's."""
+"""Ids for teams and games that have none."""
 
-import hashlib
 import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from lrmc.errors import LrmcError
-from lrmc.sources.files import cells
-from lrmc.sources.files.table import Table
-
-# Small enough to survive a trip through a float, as in JavaScript or a pandas column with gaps.
-ID_BITS = 52
+from lrmc.sources.files.tables.table import Table
+from lrmc.sources.files.values.ids import ID_BITS, made_up_id
 
 Pair = tuple[pl.Series, pl.Series]
 
 
-def made_up_id(text: str) -> int:
-    digest = hashlib.blake2b(text.encode(), digest_size=8).digest()
-    return -1 - (int.from_bytes(digest) >> (64 - ID_BITS))
-
-
 def _name_key(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-
-
-def given_ids(table: Table, column: pl.Series) -> pl.Series:
-    """Whole numbers stay as they are; any other id, such as 2024_01_KC, stands for a made-up number."""
-    if column.dtype.is_integer() or column.dtype == pl.String:
-        numbers = column.cast(pl.Int64, strict=False)
-        if numbers.null_count() == column.null_count():
-            return numbers
-    return cells.convert(table, column, _parse_id, pl.Int64())
-
-
-def _parse_id(cell: str) -> int | None:
-    if cell.lower() in cells.MISSING:
-        return None
-    digits = cell.removesuffix(".0")
-    return int(digits) if digits.removeprefix("-").isdecimal() and len(digits) <= 18 else made_up_id(cell)
 
 
 def team_ids(table: Table, given: Pair, names: Pair, must_match: pl.Series) -> Pair:
@@ -147,4 +123,16 @@ def refuse_shared_game_ids(name: str, games: pl.DataFrame) -> None:
         raise LrmcError(
             f"{name}: the game id {shared['game_id'][0]} is on two different games, {one} and {other}. "
             "Make the ids unique, or remove their column."
+        )
+
+
+def refuse_mixed_team_ids(parts: Sequence[tuple[str, pl.DataFrame]]) -> None:
+    """Publishers spell names differently, so matching across files would split some team in two."""
+    if len(parts) < 2:
+        return
+    has_ids = {(games["home_team_id"] > 0).any(): name for name, games in parts if games.height}
+    if len(has_ids) == 2:
+        raise LrmcError(
+            f"{has_ids[True]} has team ids and {has_ids[False]} has none, so one team could count as two. "
+            "Give both the same ids, or use them separately."
         )

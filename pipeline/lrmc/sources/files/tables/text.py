@@ -6,18 +6,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, zip_longest
 
-import chardet
 import polars as pl
 
 from lrmc.errors import LrmcError
 from lrmc.sources.files.aliases import Named, locate
-from lrmc.sources.files.cells import INVISIBLE
-from lrmc.sources.files.grid import HEADER_SEARCH_ROWS, IsHeader, grid_table
-from lrmc.sources.files.massey import is_massey, massey_table
-from lrmc.sources.files.table import Table, check_cells, check_columns, check_lines
+from lrmc.sources.files.contents import decode
+from lrmc.sources.files.limits import check_cells, check_columns, check_lines
+from lrmc.sources.files.tables.grid import HEADER_SEARCH_ROWS, IsHeader, grid_table
+from lrmc.sources.files.tables.massey import is_massey, massey_table
+from lrmc.sources.files.tables.table import INVISIBLE, Table
 
-# A few accented names are too little to tell one legacy code page from another, so only one is offered.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 DELIMITERS = [",", ";", "\t", "|"]
 SAMPLE_CHARACTERS = 8_000
 _BATCH_ROWS = 5_000
@@ -35,7 +33,7 @@ def _table(name: str, text: str, is_header: IsHeader, named: Named) -> Table:
     if is_massey(sample):
         return massey_table(name, text)
     table = grid_table(name, _grid(name, text, _delimiter(sample, named)), is_header, named)
-    if table.height and is_header(table.layout()):
+    if table.height and is_header(locate(table.headers, named)):
         _refuse_spilled_cells(table)
     return table
 
@@ -49,15 +47,6 @@ def _delimiter(sample: str, named: Named) -> str:
         return max((len(locate(row, named).positions) for row in rows), default=0), sample.count(delimiter)
 
     return max(DELIMITERS, key=evidence)
-
-
-def decode(name: str, data: bytes) -> tuple[str, str]:
-    """The text, and the encoding that it was read in."""
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=ENCODINGS)["encoding"] or "utf-8"
-    try:
-        return data.decode(encoding), encoding
-    except UnicodeError:
-        raise LrmcError(f"{name} is not text in a known encoding. Save it as CSV in UTF-8.") from None
 
 
 def _grid(name: str, text: str, delimiter: str) -> pl.DataFrame:

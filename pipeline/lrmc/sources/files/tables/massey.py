@@ -5,7 +5,8 @@ import re
 import polars as pl
 
 from lrmc.errors import LrmcError
-from lrmc.sources.files.table import Table, quoted
+from lrmc.sources.files.quoting import quoted
+from lrmc.sources.files.tables.table import Table
 
 _DATE = r"\d{4}-\d\d-\d\d"
 # Single spaces stay inside a name, so a name may end in a number.

@@ -7,7 +7,7 @@ import polars as pl
 
 from lrmc.errors import LrmcError
 from lrmc.sources.files.aliases import Layout, Named, locate
-from lrmc.sources.files.table import Table
+from lrmc.sources.files.tables.table import Table
 
 HEADER_SEARCH_ROWS = 50
 IsHeader = Callable[[Layout], bool]
@@ -38,7 +38,7 @@ def grid_table(name: str, grid: pl.DataFrame, is_header: IsHeader, named: Named)
 
     end = grid.height - 1 if _ends_with_footer(grid) else grid.height
     columns = [column[at + 1 : end].alias(header) for column, header in zip(grid, top[at], strict=True)]
-    return Table(name, columns, row_numbers[at + 1 : end], named)
+    return Table(name, columns, row_numbers[at + 1 : end])
 
 
 def _refuse_data_above(name: str, rows: list[list[str]], layout: Layout, row_numbers: pl.Series) -> None:

@@ -7,6 +7,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lrmc.errors import LrmcError
+from lrmc.sources.files.tables.table import Table
+from lrmc.sources.files.values import Fields, cells
 
 UNKNOWN_SEASON = 0
 Days = NDArray[np.int64]
@@ -17,20 +19,50 @@ _SOONEST_NEXT_SEASON = 300  # from one season's first game to the next one's
 _DRIFT = 60  # how far a season's start may be from its usual day
 
 
-def year_in_name(name: str) -> int:
+def season_fields(table: Table, fields: Fields, is_headed_year: bool) -> Fields:
+    """One table's `season` where it is known, and what `with_seasons` needs to work out the rest."""
+    season, dates = fields["season"], fields["kickoff"]
+    if is_headed_year and not dates.has_nulls():
+        is_calendar_year = season.eq_missing(dates.dt.year())
+    else:
+        is_calendar_year = cells.constant(False, table.height, pl.Boolean())
+    if season.null_count() < table.height:
+        table.refuse(season.is_null(), "the season is missing.")
+        table.refuse((season < 0) | (season > 9999), "the season {} is not a year.", season)
+    elif dates.null_count() == table.height:
+        season = cells.constant(_year_in_name(table.name), table.height, pl.Int32())
+    elif dates.has_nulls():
+        teams = {field: fields[field] for field in ("home_team_id", "away_team_id")}
+        if _seasons_of_dates(table.name, pl.DataFrame({"season_date": dates, **teams})).n_unique() > 1:
+            table.refuse(dates.is_null(), "with no date, its season is unknown. Add a date or a season column.")
+        dates = cells.filled(dates, dates.min())
+    return {"season": season, "season_date": dates, "is_calendar_year": is_calendar_year}
+
+
+def with_seasons(name: str, games: pl.DataFrame) -> pl.DataFrame:
+    """Across all the tables, since a file of January's games belongs with the autumn's."""
+    if games["is_calendar_year"].all() and _crosses_new_year(games["season_date"]):
+        games = games.with_columns(season=pl.lit(None, pl.Int32))
+    if not games["season"].has_nulls():
+        return games
+    unstated = games.with_columns(pl.when(pl.col("season").is_null()).then("season_date"))
+    return games.with_columns(pl.col("season").fill_null(_seasons_of_dates(name, unstated)))
+
+
+def _year_in_name(name: str) -> int:
     """The first year in the last part of a path, or in its sheet's name."""
     file, _, sheet = re.split(r"[/\\]", name)[-1].partition(", sheet ")
     match = re.search(r"(?<!\d)(18|19|20)\d\d(?!\d)", f"{sheet} {file}")
     return int(match[0]) if match else UNKNOWN_SEASON
 
 
-def crosses_new_year(dates: pl.Series) -> bool:
+def _crosses_new_year(dates: pl.Series) -> bool:
     """Whether play goes on over some New Year, so that a calendar year is not a season."""
     days = dates.drop_nulls().dt.date().unique().sort()
     return bool(((days.dt.year().diff() == 1) & (days.dt.epoch("d").diff() < _DRIFT)).any())
 
 
-def seasons_of_dates(name: str, games: pl.DataFrame) -> pl.Series:
+def _seasons_of_dates(name: str, games: pl.DataFrame) -> pl.Series:
     """Each game's season, named for the year that it starts in. `games` has both teams' ids and `season_date`."""
     games = games.select(day=pl.col("season_date").dt.epoch("d"), home="home_team_id", away="away_team_id")
     days = games["day"].drop_nulls().unique().sort().to_numpy().astype(np.int64)

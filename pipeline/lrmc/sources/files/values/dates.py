@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 import polars as pl
 
-from lrmc.sources.files.cells import MISSING, as_strings, convert
-from lrmc.sources.files.table import Table
+from lrmc.sources.files.tables.table import Table
+from lrmc.sources.files.values.cells import MISSING, as_strings, convert
 
 KICKOFF = pl.Datetime("us")
 FIRST_YEAR, LAST_YEAR = 1800, 2200
