@@ -94,6 +94,7 @@ class Layout:
         return all(field in self.positions for field in fields)
 
 
+@lru_cache(maxsize=4096)
 def fold(header: str) -> str:
     """A header without its case, spacing and separators."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", header).casefold())
@@ -123,14 +124,16 @@ for _field, _names in _OWN_POINTS.items():
 
 def named_fields(columns: Mapping[str, str] | None) -> Named:
     """The user's fields and headers. A field may go by any of its names, as `date` for `kickoff`."""
+    if not columns:
+        return ()
     known = {name: field for field, names in _NAMES["home and away"].items() for name in [*names, fold(field)]}
     known |= {name: name for name in _OWN_FIELDS}
-    if unknown := [field for field in columns or {} if fold(field) not in known]:
+    if unknown := [field for field in columns if fold(field) not in known]:
         raise LrmcError(
             f"--column knows no field {unknown[0]!r}. The usual ones are home_team, away_team, home_points, "
             "away_points, score, date, season, week, neutral_site, site, team, opponent, points and opponent_points."
         )
-    return tuple((known[fold(field)], str(header)) for field, header in (columns or {}).items())
+    return tuple((known[fold(field)], str(header)) for field, header in columns.items())
 
 
 def locate(headers: Sequence[str], named: Named = ()) -> Layout:

@@ -24,6 +24,8 @@ def check_lines(name: str, data: bytes, headers: int = 0) -> None:
 
 def check_json(name: str, data: bytes) -> None:
     """Before it is parsed, since two brackets become a list of 56 bytes."""
+    if len(data) <= min(MAX_JSON_BRACKETS, MAX_CELLS):
+        return
     if data.count(b"[") + data.count(b"{") > MAX_JSON_BRACKETS:
         raise LrmcError(f"{name} has more than {MAX_JSON_BRACKETS:,} lists and objects, which is the limit.")
     check_cells(name, data.count(b","))

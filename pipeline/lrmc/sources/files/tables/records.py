@@ -1,6 +1,7 @@
 """Tables that arrive with named columns: JSON, and polars and pandas frames."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -20,9 +21,14 @@ _DTYPES = {str: pl.String, bool: pl.Boolean, int: pl.Int64, float: pl.Float64}
 
 
 def parse_json(name: str, data: bytes) -> Any:
+    from pydantic_core import from_json  # slow to import, and only JSON needs it
+
     if data.lstrip()[:1] == b"<":
         raise LrmcError(f"{name} is an HTML page, not JSON.")
     check_json(name, data)
+    with suppress(ValueError):
+        return from_json(data)
+    # Half as fast, but it also reads a byte order mark and UTF-16.
     try:
         return json.loads(data)
     except (ValueError, RecursionError) as error:

@@ -54,7 +54,7 @@ def filled(column: pl.Series, default: object) -> pl.Series:
 def convert(table: Table, column: pl.Series, parse: Callable[[str], object], dtype: pl.DataType) -> pl.Series:
     """Apply `parse` once to each distinct cell. The text of its ValueError ends the message for that row."""
     column = as_strings(table, column)
-    cells = column.drop_nulls().unique(maintain_order=True).to_list()
+    cells = [cell for cell in column.unique(maintain_order=True).to_list() if cell is not None]
     values = []
     for cell in cells:
         try:
