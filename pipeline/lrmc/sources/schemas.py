@@ -21,6 +21,7 @@ def frame_schema(table: str) -> pl.Schema:
 
 RAW_GAMES = frame_schema("raw_games")
 DEFAULTS: dict[str, bool | str] = {"neutral_site": False, "season_type": "regular"}
+HAS_SIDE_MARKED_FBS = pl.any_horizontal(pl.col("home_classification", "away_classification").eq_missing("fbs"))
 
 
 def refuse_other_seasons(name: str, frame: pl.DataFrame, season: int) -> None:

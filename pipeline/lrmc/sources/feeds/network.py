@@ -17,7 +17,7 @@ from lrmc.sources.files.columns import REQUIRED, name_columns
 from lrmc.sources.files.limits import check_bytes
 from lrmc.sources.files.reading import games_of_table
 from lrmc.sources.files.tables.table import Table
-from lrmc.sources.schemas import RAW_GAMES, refuse_other_seasons
+from lrmc.sources.schemas import HAS_SIDE_MARKED_FBS, RAW_GAMES, refuse_other_seasons
 
 # The waits between five attempts double from this: 1 + 2 + 4 + 8 = 15 seconds.
 BACKOFF_SECONDS = 1.0
@@ -148,7 +148,6 @@ def feed_games(table: Table, season: int) -> pl.DataFrame:
         raise LrmcError(f"{table.name} lacks the fields {', '.join(missing)}.")
     games = games_of_table(table, is_feed=True)
     refuse_other_seasons(table.name, games, season)
-    has_fbs_side = (games["home_classification"] == "fbs") | (games["away_classification"] == "fbs")
-    if games.height and not has_fbs_side.any():
+    if games.height and not games.select(HAS_SIDE_MARKED_FBS.any()).item():
         raise LrmcError(f"{table.name} has {games.height} games, but none with an FBS side.")
     return games

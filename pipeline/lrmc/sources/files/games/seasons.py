@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from lrmc.errors import LrmcError
 from lrmc.sources.files.tables.table import Table
 from lrmc.sources.files.values import Fields, cells
+from lrmc.sources.schemas import HAS_SIDE_MARKED_FBS
 
 UNKNOWN_SEASON = 0
 Days = NDArray[np.int64]
@@ -124,8 +125,7 @@ def _after_yearly_gaps(days: Days) -> Days:
 
 def with_bowls(games: pl.DataFrame) -> pl.DataFrame:
     """In a college football season that states no season types, the games after the title games are postseason."""
-    has_fbs_side = (pl.col("home_classification") == "fbs") | (pl.col("away_classification") == "fbs")
-    is_unstated = (has_fbs_side.any() & pl.col("season_type").is_null().all()).over("season")
+    is_unstated = (HAS_SIDE_MARKED_FBS.any() & pl.col("season_type").is_null().all()).over("season")
     # The title games of 2020 were two weeks late.
     first_day = pl.date(pl.col("season").clip(1), 12, pl.when(season=2020).then(21).otherwise(10))
     is_army_navy = pl.all_horizontal(pl.col("home_team", "away_team").str.contains(r"^(Army|Navy)\b"))
