@@ -61,12 +61,14 @@ def open_source(
 def ask_each(
     questions: Iterable[Question], ask: Callable[[Question], Answer]
 ) -> Iterator[tuple[Question, Answer | LrmcError]]:
-    """Each one's reply, or its error. After an outage or a spent quota the rest get that error, unasked."""
+    """Each question's reply or error. After an outage or a spent quota, the rest get that error with no request."""
     outage: LrmcError | None = None
     reply: Answer | LrmcError
     for question in questions:
         try:
             reply = outage or ask(question)
         except LrmcError as error:
-            reply, outage = error, error if isinstance(error, TransientError | QuotaError) else None
+            reply = error
+            if isinstance(error, TransientError | QuotaError):
+                outage = error
         yield question, reply

@@ -45,9 +45,9 @@ def read_games(
     named = named_fields(columns)
     if isinstance(games, str | os.PathLike):
         path = Path(os.path.expanduser(games))  # noqa: PTH111 - Path's own raises for an unknown user.
-        held = _Holdings.of_files(str(path), _game_files(path), named)
+        held = _HeldGames.of_files(str(path), _game_files(path), named)
     else:
-        held = _Holdings.of_frame(games, named)
+        held = _HeldGames.of_frame(games, named)
     if not held.seasons:
         raise LrmcError(f"{held.name} holds no games.")
     wanted = seasons(list(held.seasons)) if seasons else held.seasons
@@ -68,10 +68,10 @@ class LocalSource:
         self.name = str(self._path.absolute())
 
     def has(self, season: int, feed: Feed | None = None) -> bool:
-        return self._saved_reply(feed, season).exists() if feed else season in self._holdings.seasons
+        return self._saved_reply(feed, season).exists() if feed else season in self._held.seasons
 
     def games(self, season: int) -> pl.DataFrame:
-        return self._holdings.games({season}, is_quiet=True)
+        return self._held.games({season}, is_quiet=True)
 
     def feed(self, feed: Feed, season: int, weeks: Sequence[Week] = ()) -> pl.DataFrame:
         path = self._saved_reply(feed, season)
@@ -81,9 +81,9 @@ class LocalSource:
         return self._path / f"{feed.saved_as}_{season}.json"
 
     @cached_property
-    def _holdings(self) -> "_Holdings":
+    def _held(self) -> "_HeldGames":
         """A run opens its source afresh, and reads the files once."""
-        held = _Holdings.of_files(self.name, _game_files(self._path), self._named)
+        held = _HeldGames.of_files(self.name, _game_files(self._path), self._named)
         if UNKNOWN_SEASON in held.seasons:
             raise LrmcError(
                 f"{self.name} has games of no known season. "
@@ -92,7 +92,7 @@ class LocalSource:
         return held
 
 
-class _Holdings:
+class _HeldGames:
     """Games already parsed, and one-season files that are parsed only when their season is wanted."""
 
     def __init__(self, name: str, parsed: pl.DataFrame, deferred: dict[Path, int]) -> None:
@@ -101,12 +101,12 @@ class _Holdings:
         self.seasons = sorted(self._parsed_seasons | set(deferred.values()))
 
     @classmethod
-    def of_files(cls, name: str, files: list[Path], named: Named) -> "_Holdings":
+    def of_files(cls, name: str, files: list[Path], named: Named) -> "_HeldGames":
         deferred = {file: season for file in files if not named and (season := _only_season(file))}
         return cls(name, games_of_files(name, [file for file in files if file not in deferred], named), deferred)
 
     @classmethod
-    def of_frame(cls, frame: object, named: Named) -> "_Holdings":
+    def of_frame(cls, frame: object, named: Named) -> "_HeldGames":
         table = _frame_table(frame)
         games = games_of_table(table, named)
         log_reading([table], named, games)

@@ -41,8 +41,8 @@ class Feed:
     first_season: int = 0  # in the API
     query: Mapping[str, str] = field(default_factory=dict)
     is_by_week: bool = False  # whether the API needs a call for each week
-    needs: tuple[str, ...] = ()  # the columns, beyond the key, without which a row says nothing
-    whole: tuple[str, ...] = ()  # the columns of rows that stand or fall together; by default, the key
+    needs: tuple[str, ...] = ()  # the columns, beyond the key, that may not be null
+    whole: tuple[str, ...] = ()  # rows that share these columns are kept or dropped together; by default, the key
 
     @property
     def key(self) -> list[str]:

@@ -23,16 +23,22 @@ def _line_rows(game: Any, _: int) -> Rows:
         for key in ("spread", "overUnder")
     )
     if spreads:
-        yield game["id"], game["season"], 0 - _middle(spreads), len(spreads), _middle(totals) if totals else None
+        yield (
+            game["id"],
+            game["season"],
+            0 - _median_offer(spreads),
+            len(spreads),
+            _median_offer(totals) if totals else None,
+        )
 
 
-def _middle(offers: list[float]) -> float:
-    """NaN has no place in an order, so it would spoil the median of the others unseen."""
+def _median_offer(offers: list[float]) -> float:
+    """The median, leaving out NaN, which would silently upset the sorting."""
     return median([offer for offer in offers if isfinite(offer)] or offers)
 
 
 def _betting_file(file: pl.DataFrame) -> pl.DataFrame:
-    """A made-up spread is flagged. A made-up total is not, so a real one of the same value goes with it."""
+    """The file flags a made-up spread but not a made-up total, so every total of 55.5 is dropped."""
     real = file.filter("game_spread_available").drop_nulls("home_team_spread")
     return real.select(
         "game_id",

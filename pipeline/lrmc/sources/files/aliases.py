@@ -71,10 +71,10 @@ _OWN_FIELDS = {"team": "home_team", "opponent": "away_team", "points": "home_poi
 
 # Words that leave a header's meaning as it is: schedule_week, home_final_score, GAME_DATE_EST.
 _FILLER = re.compile(r"\b(schedule|sched|game|match|fixture|final|ft|full time|display|name|num|number|of|est|utc)\b")
-# Missing one of these columns would change the ratings unseen, so any header that ends in its word will do...
+# Missing one of these columns would silently change the ratings, so any header that ends in its word counts.
 _LAST_WORDS = {"season": "season", "kickoff": "date", "week": "week", "neutral_site": "neutral"}
-# ...unless it is plainly about something else.
-_ANOTHER_THING = re.compile(r"\b(post|pre|off|regular|last|prev\w*|next|per|of|updated?|created|modified|birth|bye)\b")
+# Except a header with one of these words, such as post_season or updated_date.
+_OTHER_SUBJECT = re.compile(r"\b(post|pre|off|regular|last|prev\w*|next|per|of|updated?|created|modified|birth|bye)\b")
 
 # Programs number a repeated or empty header when they load it: Pts.1, Pts2, Unnamed: 7, Column1.
 _SIDELESS_POINTS = re.compile(r"(pts|points|score|goals|runs|g)(duplicated)?\d*")
@@ -178,7 +178,7 @@ def _positions(pairing: Pairing, headers: tuple[str, ...], named: Named) -> dict
                 positions[field] = free[name]
                 taken.add(field)
     for field, word in _LAST_WORDS.items():
-        ending = [at for at, each in enumerate(words) if each.endswith(f" {word}") and not _ANOTHER_THING.search(each)]
+        ending = [at for at, each in enumerate(words) if each.endswith(f" {word}") and not _OTHER_SUBJECT.search(each)]
         if field not in taken and len(ending) == 1 and ending[0] not in positions.values():
             positions[field] = ending[0]
     return positions

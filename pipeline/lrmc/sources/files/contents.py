@@ -12,7 +12,7 @@ from lrmc.sources.files.limits import check_bytes
 from lrmc.sources.files.quoting import quoted
 
 READABLE = {".csv", ".tsv", ".tab", ".txt", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".xlsm", ".gz"}
-# These probably hold games, so passing over them in a folder would lose some unseen.
+# These probably hold games, so passing over them in a folder would silently lose some.
 UNREADABLE = {".xls", ".xlsb", ".ods", ".numbers", ".zip", ".feather"}
 # A few accented names are too little to tell one legacy code page from another, so only one is offered.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")

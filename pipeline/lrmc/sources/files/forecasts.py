@@ -29,7 +29,7 @@ _MARGIN = "margin mov diff pointdiff scorediff pointdifferential"
 _SPREAD = "spread line pointspread"
 _POINTS = "points score pts"
 _TEAMS = (("home_team", "away_team"), ("favourite", "underdog"), ("team",), ("home_team",))
-_HOW = (
+_HOW_TO_NAME_IT = (
     "Name yours with --column home_margin=HEADER if it is home minus away, "
     "or --column spread=HEADER if it is away minus home."
 )
@@ -49,8 +49,8 @@ def _of_game(words: str) -> list[str]:
     return _names(_PREDICTED, words) + _names(words, _PREDICTED) + _predicted(words, "home")
 
 
-# Headers by the field that they fill, surest first: beside a prediction, a plain spread is the market's.
-_TIERS: list[dict[str, list[str]]] = [
+# Headers by the field that they fill, most certain first: beside a prediction, a plain spread is the market's.
+_HEADERS_BY_PRIORITY: list[dict[str, list[str]]] = [
     {"home_margin": ["homemargin"]},
     {"home_margin": _of_game(_MARGIN), "spread": _of_game(_SPREAD)},
     {"home_points": _predicted(_POINTS, "home"), "away_points": _predicted(_POINTS, "away")},
@@ -58,9 +58,11 @@ _TIERS: list[dict[str, list[str]]] = [
     {"home_margin": ["margin", "mov"], "spread": ["spread", "line", "homespread", "homeline", "pointspread"]},
 ]
 _WINNERS = _names(_PREDICTED, "winner")
-# Each is looked for as a field of its own, so that a table's layout has every one and not only the first.
+# A layout keeps one column a field. To find all of these headers, each is made a field, marked with a ?.
 _CANDIDATES: Named = tuple(
-    (f"?{name}", name) for names in (_WINNERS, *(names for tier in _TIERS for names in tier.values())) for name in names
+    (f"?{name}", name)
+    for names in (_WINNERS, *(names for level in _HEADERS_BY_PRIORITY for names in level.values()))
+    for name in names
 )
 
 
@@ -130,7 +132,7 @@ def _team_fields(layout: Layout) -> tuple[str, ...]:
 
 
 def _margin_columns(layout: Layout, named: Named) -> list[tuple[str, list[int]]]:
-    """The surest ways to a margin that a table has: a field, with its column or with both sides' columns."""
+    """The columns that most likely hold the forecast: each a field, with one column or with both sides' columns."""
 
     def ways(found: dict[str, list[int]]) -> list[tuple[str, list[int]]]:
         single = [(field, [at]) for field in ("home_margin", "spread") for at in found.get(field, [])]
@@ -140,11 +142,11 @@ def _margin_columns(layout: Layout, named: Named) -> list[tuple[str, list[int]]]
     at = layout.positions
     given = {field: [at[field]] for field, _ in named if field in at}
     known = [
-        {field: [at[f"?{name}"] for name in names if f"?{name}" in at] for field, names in tier.items()}
-        for tier in _TIERS
+        {field: [at[f"?{name}"] for name in names if f"?{name}" in at] for field, names in level.items()}
+        for level in _HEADERS_BY_PRIORITY
     ]
     plain: dict[str, list[int]] = {field: [at[field]] for field in ("home_points", "away_points") if field in at}
-    return next((found for tier in (given, *known, plain) if (found := ways(tier))), [])
+    return next((found for level in (given, *known, plain) if (found := ways(level))), [])
 
 
 def _margins(table: Table, layout: Layout, named: Named) -> _Margins:
@@ -161,7 +163,9 @@ def _margins(table: Table, layout: Layout, named: Named) -> _Margins:
             options.append(_Margins(-first if is_spread else first, headers, is_spread))
     if not all(option.values.equals(options[0].values) for option in options):
         headers = list(dict.fromkeys(header for option in options for header in option.headers))
-        raise LrmcError(f"{table.name} has more than one column that could be the forecast: {listed(headers)}. {_HOW}")
+        raise LrmcError(
+            f"{table.name} has more than one column that could be the forecast: {listed(headers)}. {_HOW_TO_NAME_IT}"
+        )
     return options[0]
 
 
@@ -173,7 +177,7 @@ def _require_games_and_margins(table: Table, layout: Layout, named: Named) -> No
             "Name them with --column game_id=HEADER, or --column home_team=HEADER --column away_team=HEADER."
         )
     if not _margin_columns(layout, named):
-        raise LrmcError(f"{table.name} has no column that is known as a forecast. {columns} {_HOW}")
+        raise LrmcError(f"{table.name} has no column that is known as a forecast. {columns} {_HOW_TO_NAME_IT}")
 
 
 def _times(table: Table, layout: Layout) -> dict[str, pl.Series]:
@@ -189,7 +193,9 @@ def _times(table: Table, layout: Layout) -> dict[str, pl.Series]:
     return times
 
 
-def _whose(table: Table, layout: Layout, margins: _Margins, teams: list[pl.Series]) -> tuple[pl.Series, pl.Series, str]:
+def _margins_and_their_teams(
+    table: Table, layout: Layout, margins: _Margins, teams: list[pl.Series]
+) -> tuple[pl.Series, pl.Series, str]:
     """Each margin, the team that it is for, and how the columns were understood."""
     values, header = margins.values, margins.headers[0]
     says_home = "home" in fold(header)
@@ -214,7 +220,7 @@ def _forecasts(columns: Columns, named: Named) -> Forecasts:
     game_ids, times = given_ids(table, column("game_id")), _times(table, layout)
     teams = [READERS["team"](table, column(field)) for field in _team_fields(layout)]
     margins = _margins(table, layout, named)
-    values, sides, meaning = _whose(table, layout, margins, teams)
+    values, sides, meaning = _margins_and_their_teams(table, layout, margins, teams)
     has_no_team = teams[0].is_null() if teams else game_ids.is_null()
     table.refuse(values.is_not_null() & game_ids.is_null() & has_no_team, "the game is missing.")
 

@@ -15,20 +15,21 @@ from lrmc.sources.files.values.ids import ID_BITS, made_up_id
 Pair = tuple[pl.Series, pl.Series]
 
 
-def _name_key(name: str) -> str:
+def _spelling(name: str) -> str:
+    """Accents and punctuation tell teams apart here. Made-up ids are hashes of this, so it must never change."""
     return unicodedata.normalize("NFKC", name).casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
 def team_ids(table: Table, given: Pair, names: Pair, must_match: pl.Series) -> Pair:
     """Each side's ids: the table's own where they are positive, otherwise made up from the names.
 
-    Among positive ids, a team without one takes the id of its name. In a `must_match` row, it has to.
+    A side with no id takes the one that its name has in other rows. A `must_match` row is refused if there is none.
     """
     if all(not ids.has_nulls() and (ids > 0).all() for ids in given):
         return given
     sides = pl.DataFrame({"id": pl.concat(given), "name": pl.concat(names)})
-    is_own_numbering = any(((ids <= 0) & must_match).any() for ids in given)
-    if is_own_numbering or not (sides["id"] > 0).any():
+    has_own_labels = any(((ids <= 0) & must_match).any() for ids in given)
+    if has_own_labels or not (sides["id"] > 0).any():
         ids = _from_names(sides)
     else:
         ids = _matched_by_name(sides)
@@ -43,50 +44,51 @@ def team_ids(table: Table, given: Pair, names: Pair, must_match: pl.Series) -> P
 
 
 def _from_names(sides: pl.DataFrame) -> pl.Series:
-    """Ids from names. The table's own labels still join a renamed team and part two namesakes."""
+    """Where the table has ids of its own, two names with one id are one team, and one name with two ids is two."""
     teams = sides.unique().sort("name")
     key_of_label: dict[int, str] = {}
     for label, name in teams.drop_nulls().iter_rows():
-        key_of_label.setdefault(label, _name_key(name))
+        key_of_label.setdefault(label, _spelling(name))
     labels_of_key = defaultdict(list)
     for label, key in key_of_label.items():
         labels_of_key[key].append(label)
 
-    ids, spellings = [], {_name_key(name) for name in teams["name"]}
+    ids, spellings = [], {_spelling(name) for name in teams["name"]}
     for label, name in teams.iter_rows():
-        key = _name_key(name) if label is None else key_of_label[label]
+        key = _spelling(name) if label is None else key_of_label[label]
         if label is None and key.removesuffix(".") in spellings:
             key = key.removesuffix(".")
         ids.append(made_up_id(f"{key}\n{label}" if len(labels_of_key.get(key, ())) > 1 else key))
-    return _spread(sides, teams, ids)
+    return _id_of_each_side(sides, teams, ids)
 
 
 def _matched_by_name(sides: pl.DataFrame) -> pl.Series:
     teams = sides.unique()
     known = defaultdict(set)
     for team_id, name in teams.filter(pl.col("id") > 0).iter_rows():
-        known[_name_key(name)].add(team_id)
+        known[_spelling(name)].add(team_id)
 
     ids = []
     for team_id, name in teams.iter_rows():
-        candidates = {team_id} if team_id and team_id > 0 else known[_name_key(name)]
-        ids.append(min(candidates) if len(candidates) == 1 else made_up_id(_name_key(name)))
-    return _spread(sides, teams, ids)
+        candidates = {team_id} if team_id and team_id > 0 else known[_spelling(name)]
+        ids.append(min(candidates) if len(candidates) == 1 else made_up_id(_spelling(name)))
+    return _id_of_each_side(sides, teams, ids)
 
 
-def _spread(sides: pl.DataFrame, teams: pl.DataFrame, ids: list[int]) -> pl.Series:
+def _id_of_each_side(sides: pl.DataFrame, teams: pl.DataFrame, ids: list[int]) -> pl.Series:
     teams = teams.with_columns(new_id=pl.Series(ids, dtype=pl.Int64))
     return sides.join(teams, on=["id", "name"], how="left", nulls_equal=True, maintain_order="left")["new_id"]
 
 
 def with_game_ids(games: pl.DataFrame) -> pl.DataFrame:
-    """Fill missing game ids from when and who. The score only orders repeats, so a result keeps its id."""
+    """Make missing ids from the time and the teams, so that a game keeps its id once it has a score."""
     if not games["game_id"].has_nulls():
         return games
     parts = ["season", "week", "kickoff", "home_team_id", "away_team_id"]
     state: NDArray[np.uint64] = np.zeros(games.height, dtype=np.uint64)
     for part in parts:
         state = _mix(state, games[part])
+    # Games alike in all of those are numbered in order of score.
     fixtures = games.select("home_points", "away_points", "neutral_site", fixture=pl.Series(state))
     repeat = pl.int_range(pl.len()).over("fixture", order_by=["home_points", "away_points", "neutral_site"])
     if fixtures["fixture"].n_unique() == games.height:

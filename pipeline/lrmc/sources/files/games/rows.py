@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 UNDECIDED_TEAM = "TBD"
 _STAND_IN_IDS = list(range(-9, 0))  # ESPN's, for a team that is not decided
-# Only regular and postseason games are rated, so a word outside this list would lose its games unseen.
+# Only regular and postseason games are rated, so a word outside this list would silently lose its games.
 KNOWN_SEASON_TYPES = frozenset(
     [*SEASON_TYPES.values(), "spring_regular", "spring_postseason", "allstar", "offseason", "exhibition"]
 )
@@ -31,7 +31,7 @@ def table_games(values: Values, is_feed: bool) -> pl.DataFrame:
     """Game ids, and seasons that follow from `season_date`, may still be null."""
     table, fields = values.table, dict(values.fields)
     if "conference_competition" in fields:
-        # The other flag may only mean that both sides are members.
+        # This flag wins, since conference_game may only mean that both sides are in one conference.
         fields["conference_game"] = cells.filled(fields["conference_competition"], fields["conference_game"])
     if values.round_names is not None:
         fields["week"] = _weeks_of_undated_games(table, fields, values.round_names)
@@ -50,7 +50,7 @@ def table_games(values: Values, is_feed: bool) -> pl.DataFrame:
 
 
 def _weeks_of_undated_games(table: Table, fields: Fields, round_names: pl.Series) -> pl.Series:
-    """Only the dates put named rounds in order, and the numbered weeks beside them may not be calendar weeks."""
+    """Where some rounds have names, every dated game loses its week, and gets one from its date later."""
     is_undated = fields["kickoff"].is_null()
     table.refuse(
         round_names.is_not_null() & is_undated,
@@ -96,14 +96,14 @@ def _refuse_impossible_games(table: Table, pairing: Pairing, fields: Fields) -> 
     home, away, completed = fields["home_points"], fields["away_points"], fields["completed"]
     if pairing == "winner and loser":
         table.refuse(completed & (home < away), "the winner has fewer points than the loser.")
-    # Later steps name a faulty game by its id, which helps only if the id is the user's own.
+    # The model refuses these faults by game id. A made-up id would tell the user nothing, so name the row here.
     if not fields["game_id"].has_nulls() and (fields["game_id"] >= 0).all():
         return
-    unnamed = (fields["game_id"] < 0).fill_null(True)
-    table.refuse(unnamed & completed & (home.is_null() | away.is_null()), "a finished game lacks a score.")
-    table.refuse(unnamed & completed & ((home < 0) | (away < 0)), "a score is negative.")
+    lacks_own_id = (fields["game_id"] < 0).fill_null(True)
+    table.refuse(lacks_own_id & completed & (home.is_null() | away.is_null()), "a finished game lacks a score.")
+    table.refuse(lacks_own_id & completed & ((home < 0) | (away < 0)), "a score is negative.")
     plays_itself = (fields["home_team_id"] == fields["away_team_id"]) & (fields["home_team"] != UNDECIDED_TEAM)
-    table.refuse(unnamed & plays_itself, "{!r} plays itself.", fields["home_team"])
+    table.refuse(lacks_own_id & plays_itself, "{!r} plays itself.", fields["home_team"])
 
 
 def _refuse_unknown_season_types(table: Table, types: pl.Series) -> None:

@@ -14,8 +14,10 @@ from lrmc.sources.schemas import HAS_SIDE_MARKED_FBS
 UNKNOWN_SEASON = 0
 Days = NDArray[np.int64]
 
-# In days.
-_YEAR, _OFF_SEASON, _SHORT_OFF_SEASON = 366, 120, 28
+# All in days.
+_YEAR = 366
+_OFF_SEASON = 120  # a gap this long ends a season
+_SHORT_OFF_SEASON = 28  # so does this, if it comes each year
 _SOONEST_NEXT_SEASON = 300  # from one season's first game to the next one's
 _DRIFT = 60  # how far a season's start may be from its usual day
 
@@ -41,7 +43,7 @@ def season_fields(table: Table, fields: Fields, is_headed_year: bool) -> Fields:
 
 
 def with_seasons(name: str, games: pl.DataFrame) -> pl.DataFrame:
-    """Across all the tables, since a file of January's games belongs with the autumn's."""
+    """Fill in seasons across all the tables, since a file of January's games belongs with the autumn's."""
     if games["is_calendar_year"].all() and _crosses_new_year(games["season_date"]):
         games = games.with_columns(season=pl.lit(None, pl.Int32))
     if not games["season"].has_nulls():
@@ -67,9 +69,9 @@ def _seasons_of_dates(name: str, games: pl.DataFrame) -> pl.Series:
     """Each game's season, named for the year that it starts in. `games` has both teams' ids and `season_date`."""
     games = games.select(day=pl.col("season_date").dt.epoch("d"), home="home_team_id", away="away_team_id")
     days = games["day"].drop_nulls().unique().sort().to_numpy().astype(np.int64)
-    starts = _after_long_gaps(days, games)
+    starts = _starts_after_long_gaps(days, games)
     if _longest_season(days, starts) > _YEAR:
-        starts = _after_yearly_gaps(days)
+        starts = _starts_after_yearly_gaps(days)
     years = pl.Series(starts, dtype=pl.Int32).cast(pl.Date).dt.year()
     if years.is_duplicated().any() or _longest_season(days, starts) > _YEAR + 2 * _DRIFT:
         first, last = pl.Series(days[[0, -1]], dtype=pl.Int32).cast(pl.Date)
@@ -84,7 +86,8 @@ def _longest_season(days: Days, starts: Days) -> int:
     return int((days - starts[np.searchsorted(starts, days, side="right") - 1]).max())
 
 
-def _after_long_gaps(days: Days, games: pl.DataFrame) -> Days:
+def _starts_after_long_gaps(days: Days, games: pl.DataFrame) -> Days:
+    """The first day of each season, where an off-season ends one."""
     starts = [int(days[0])]
     for run in np.split(days, np.flatnonzero(np.diff(days) >= _OFF_SEASON) + 1)[1:]:
         could_resume = run[0] - starts[-1] < _SOONEST_NEXT_SEASON and run[-1] - starts[-1] <= _YEAR
@@ -104,21 +107,22 @@ def _resumes(games: pl.DataFrame, day: int) -> bool:
     return meetings.height >= pairs / 2 and after.height <= before.height and not was_finished
 
 
-def _after_yearly_gaps(days: Days) -> Days:
-    """After the break that comes at the same time each year. A league that takes none has calendar years."""
+def _starts_after_yearly_gaps(days: Days) -> Days:
+    """The days on which play restarts after a yearly break. A league that takes none has calendar years."""
     gaps = np.diff(days)
     is_break = gaps >= max(_SHORT_OFF_SEASON, 3 * np.median(gaps))
     restarts, lengths = days[1:][is_break], gaps[is_break]
+    # How far apart in the calendar each two restarts are, whatever their years.
     apart = np.abs((restarts[:, None] - restarts + _YEAR / 2) % 365.25 - _YEAR / 2)
-    nearest: dict[int, int] = {}
+    restart_by_year: dict[int, int] = {}
     if len(restarts):
         usual = ((apart <= _DRIFT / 3) @ lengths).argmax()
         for at in np.argsort(apart[usual], kind="stable"):
             if apart[usual, at] <= _DRIFT:
-                nearest.setdefault(round((restarts[at] - restarts[usual]) / 365.25), restarts[at])
-    is_most_of_the_rest = lengths[np.isin(restarts, list(nearest.values()))].sum() > 0.6 * lengths.sum()
-    if is_most_of_the_rest and len(nearest) > (days[-1] - days[0]) // _YEAR / 2:
-        return np.array([days[0], *sorted(nearest.values())])
+                restart_by_year.setdefault(round((restarts[at] - restarts[usual]) / 365.25), restarts[at])
+    is_most_of_the_time_off = lengths[np.isin(restarts, list(restart_by_year.values()))].sum() > 0.6 * lengths.sum()
+    if is_most_of_the_time_off and len(restart_by_year) > (days[-1] - days[0]) // _YEAR / 2:
+        return np.array([days[0], *sorted(restart_by_year.values())])
     years = days.astype("datetime64[D]").astype("datetime64[Y]")
     return days[np.unique(years, return_index=True)[1]]
 

@@ -79,7 +79,7 @@ def _objects_table(rows: Table, objects: list[Any], named: Named) -> Table:
 
 
 def _column(name: str, header: str, values: list[Any]) -> pl.Series:
-    """Values of one plain type keep it. Any others become text, so that none is coerced unseen."""
+    """Values of one plain type keep it. Any others become text, so that none is silently coerced."""
     types = set(map(type, values)) - {type(None)}
     dtype = _DTYPES.get(types.pop()) if len(types) == 1 else None
     if dtype is pl.Int64 and max(map(abs, filter(None, values)), default=0) >= 2**63:

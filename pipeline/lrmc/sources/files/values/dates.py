@@ -15,8 +15,8 @@ FIRST_YEAR, LAST_YEAR = 1800, 2200
 
 _API_FORMAT = "%Y-%m-%dT%H:%M:%S.000Z"
 _YEAR_LAST = r"(?:^|[^\d/.:-])(\d{1,2})(?:[/.] ?|[- ])(\d{1,2})(?:[/.] ?|[- ])(?:\d{4}|\d\d)\b"
-# Three short numbers joined by hyphens could also start with the year, so they are not taken.
-_SETTLED = re.compile(r"[A-Za-z]{3}|\d{4}|\d[/.] ?\d{1,2}[/.] ?\d\d")
+# Not 01-02-03, in which the year could be first or last.
+_SHOWS_THE_YEAR = re.compile(r"[A-Za-z]{3}|\d{4}|\d[/.] ?\d{1,2}[/.] ?\d\d")
 # People write EST in summer too, so each name means its zone's clock on the day.
 _ZONES = {"CET": "Europe/Paris", "CEST": "Europe/Paris", "BST": "Europe/London"} | {
     f"{letter}{season}T": f"America/{city}"
@@ -92,7 +92,7 @@ def _from_text(cell: str, day_first: bool) -> datetime:
         parse(cell, default=default, dayfirst=day_first, tzinfos=_zone)
         for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
     )
-    if one.date() != other.date() or not _SETTLED.search(cell):
+    if one.date() != other.date() or not _SHOWS_THE_YEAR.search(cell):
         raise ValueError(cell)
     return one
 

@@ -33,7 +33,7 @@ def is_round_name(cell: str) -> bool:
 
 
 def numbered_weeks(table: Table, column: pl.Series) -> pl.Series:
-    """A round's name is no week."""
+    """A round's name is read as null."""
     return cells.integers(table, column, lambda cell: None if is_round_name(cell) else _week(cell))
 
 

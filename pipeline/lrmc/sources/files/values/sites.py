@@ -58,7 +58,7 @@ def neutral_and_swapped(columns: Columns) -> tuple[pl.Series, pl.Series]:
         neutral = cells.constant(False, table.height, pl.Boolean())
     if flagged:
         flags = neutral_flags(table, columns["neutral_site"])
-        # Among marks of neutral games alone, a blank means home.
+        # Where only the neutral games are marked, a blank means home.
         neutral |= flags.fill_null(False) if flags.any() and flags.all() else flags
     elif names_the_host and sites is None:
         neutral = cells.nulls(table.height, pl.Boolean())
@@ -72,7 +72,7 @@ def _sites(columns: Columns) -> pl.Series | None:
     unnamed = [table.columns[at] for at in layout.unnamed_between_teams]
     for column in named + unnamed:
         marks = cells.texts(table, column, str.lower)
-        # Beside H, a V is the visitor.
+        # In a column that has H for home, V means visitor, not versus.
         words = SITE_WORDS | ({"v": "away"} if (marks == "h").any() else {})
         sites = marks.replace_strict(words, default=None, return_dtype=pl.String)
         # With no mark at all, it is a column of stadiums or towns. A "vs" on every row is only decoration.
