@@ -1,6 +1,5 @@
 """Refusing games of other teams than the stored ones."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -8,6 +7,7 @@ import polars as pl
 
 from lrmc.errors import LrmcError
 from lrmc.model.games.cleaning import IS_PLACEHOLDER, SIDES
+from lrmc.model.games.names import name_key
 from lrmc.sources import Source
 from lrmc.sources.simulated import SimulatedLeague
 from lrmc.warehouse.formats import read_info
@@ -37,7 +37,7 @@ def refuse_other_ids(stored: pl.DataFrame, fetched: Mapping[int, pl.DataFrame]) 
             )
         for team_id, name in teams:
             names_of[team_id].add(name)
-            ids_of[_plain(name)].add(team_id)
+            ids_of[name_key(name)].add(team_id)
 
 
 def _clash(teams: list[tuple[int, str]], names_of: dict[int, set[str]], ids_of: dict[str, set[int]]) -> str | None:
@@ -47,24 +47,20 @@ def _clash(teams: list[tuple[int, str]], names_of: dict[int, set[str]], ids_of: 
         return f"{has}, so one team would become two"
 
     known_ids = [(team_id, name) for team_id, name in teams if team_id in names_of]
-    known_names = [(team_id, name) for team_id, name in teams if _plain(name) in ids_of]
+    known_names = [(team_id, name) for team_id, name in teams if name_key(name) in ids_of]
     renamed = [team for team in known_ids if not any(_resembles(team[1], other) for other in names_of[team[0]])]
-    renumbered = [(team_id, name) for team_id, name in known_names if team_id not in ids_of[_plain(name)]]
+    renumbered = [(team_id, name) for team_id, name in known_names if team_id not in ids_of[name_key(name)]]
     swapped = sorted(set(renamed) & set(renumbered))
     if len(swapped) > 1 or len(renamed) > max(1, len(known_ids) / 2):
         team_id, name = (swapped or renamed)[0]
         return f"use ids that mean other teams: {team_id} is {name} there, and {min(names_of[team_id])} in the others"
     if len(renumbered) > max(1, len(known_names) / 2):
         team_id, name = renumbered[0]
-        other = min(ids_of[_plain(name)])
+        other = min(ids_of[name_key(name)])
         return f"use other ids for the same teams: {name} is {team_id} there, and {other} in the others"
     return None
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"\W", "", name.casefold())
-
-
 def _resembles(name: str, other: str) -> bool:
     """As Oregon does Oregon Ducks."""
-    return name == other or _plain(name).startswith(_plain(other)) or _plain(other).startswith(_plain(name))
+    return name == other or name_key(name).startswith(name_key(other)) or name_key(other).startswith(name_key(name))

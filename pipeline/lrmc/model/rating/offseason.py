@@ -1,12 +1,10 @@
 """What the offseason adds to a team's prior. Each takes away a share of the past seasons, which reflect much of it."""
 
-import re
-import unicodedata
-
 import numpy as np
 import polars as pl
 
 from lrmc.model.constants import RECRUITING_CLASSES
+from lrmc.model.games.names import name_key
 from lrmc.model.games.season import Season
 from lrmc.model.numerics import Bools, Floats, totals
 from lrmc.model.rating.parts import Given
@@ -36,7 +34,7 @@ def _recruiting(season: Season, classes: pl.DataFrame, teams: pl.DataFrame) -> F
     number = {team_id: at for at, team_id in enumerate(season.team_ids.tolist())}
     by_name = _numbers_by_name(season, teams, number)
     rows = (together if together.height else apart).select("team_id", "team", "points").rows()
-    team = np.array([number.get(team_id, by_name.get(_plain(name), -1)) for team_id, name, _ in rows], dtype=np.int64)
+    team = np.array([number.get(team_id, by_name.get(name_key(name), -1)) for team_id, name, _ in rows], dtype=np.int64)
     points = np.array([points for _, _, points in rows])
 
     count = np.bincount(team[team >= 0], minlength=season.size)
@@ -51,12 +49,10 @@ def _recruiting(season: Season, classes: pl.DataFrame, teams: pl.DataFrame) -> F
 def _numbers_by_name(season: Season, teams: pl.DataFrame, number: dict[int, int]) -> dict[str, int]:
     """The API's recruiting classes have names, sometimes old ones, and no ids."""
     others = teams.filter(season=season.year).select("team_id", "other_names").rows() if teams.height else []
-    by_name = {_plain(name): number[team_id] for team_id, names in others if team_id in number for name in names or []}
-    return by_name | {_plain(name): at for at, name in enumerate(season.teams["team"]) if season.is_ranked[at]}
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", unicodedata.normalize("NFKD", name).casefold())
+    by_name = {
+        name_key(name): number[team_id] for team_id, names in others if team_id in number for name in names or []
+    }
+    return by_name | {name_key(name): at for at, name in enumerate(season.teams["team"]) if season.is_ranked[at]}
 
 
 def _new_coaches(season: Season, coaches: pl.DataFrame) -> Bools:
