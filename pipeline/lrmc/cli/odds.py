@@ -9,7 +9,7 @@ from typer import Option
 from lrmc import wording
 from lrmc.api.outlook import Outlook, published_in, stored_outlook
 from lrmc.api.standings import standings
-from lrmc.cli.options import Count, Db, Format, FormatOption, SeasonOption, Week
+from lrmc.cli.options import Count, Db, Format, FormatOption, SeasonOption, WeekOption
 from lrmc.cli.output import Headings, Row, first, opened, say, show
 from lrmc.cli.path import show_path
 from lrmc.errors import LrmcError
@@ -115,7 +115,7 @@ def odds(
         Option("--if", help='As "Georgia beats Texas", "Duke wins the ACC" or "Duke makes the playoff".'),
     ] = None,
     season: SeasonOption = None,
-    week: Week = None,
+    week: WeekOption = None,
     count: Count = None,
     seed: Annotated[int, Option(min=0, help="The same seed gives the same table.")] = 0,
     db: Db = DEFAULT_DB,

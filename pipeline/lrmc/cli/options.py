@@ -30,10 +30,10 @@ DivisionOption = Annotated[Division, Option(case_sensitive=False, help="The FCS 
 Db = Annotated[Path, Option("--db", envvar="LRMC_DB", help="The published DuckDB file.")]
 FormatOption = Annotated[Format, Option("--format", help="CSV and JSON keep every column, in full precision.")]
 SeasonOption = Annotated[int | None, Option("--season", help="By default, the latest.", min=0, max=9999)]
-Week = Annotated[int | None, Option("--week", help="0 is the preseason. By default, the latest.", min=0, max=999)]
+WeekOption = Annotated[int | None, Option("--week", help="0 is the preseason. By default, the latest.", min=0, max=999)]
 Count = Annotated[int | None, Option("-n", min=1, help="How many rows. By default 25, or all in CSV and JSON.")]
 Seasons = Annotated[str, Argument(help="One season, or a range such as 1982-2024.")]
-Source = Annotated[
+SourceOption = Annotated[
     str | None,
     Option(
         "--source",

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from lrmc import wording
 from lrmc.api.rankings import early_results, ranking
-from lrmc.cli.options import Db, Division, DivisionOption, Format, FormatOption, SeasonOption, Week
+from lrmc.cli.options import Db, Division, DivisionOption, Format, FormatOption, SeasonOption, WeekOption
 from lrmc.cli.output import Headings, Row, opened, say, show
 from lrmc.warehouse.lookup import find_conference, rated_week, require_division
 from lrmc.warehouse.reading import DEFAULT_DB
@@ -36,7 +36,7 @@ def show_ratings(rows: Sequence[Row], form: Format, title: str) -> None:
 
 def top(
     season: SeasonOption = None,
-    week: Week = None,
+    week: WeekOption = None,
     count: Annotated[int, Option("-n", min=1, help="How many teams.")] = 25,
     conference: Annotated[str | None, Option(help="Only this conference's teams.")] = None,
     division: DivisionOption = Division.FBS,

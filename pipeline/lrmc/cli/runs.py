@@ -16,7 +16,7 @@ from lrmc.cli.options import (
     ModelFile,
     Seasons,
     Site,
-    Source,
+    SourceOption,
     parse_columns,
     parse_seasons,
 )
@@ -51,7 +51,7 @@ def demo(
 
 def refresh(
     season: Annotated[int | None, Option(help="By default, the running season.")] = None,
-    source: Source = None,
+    source: SourceOption = None,
     columns: Columns = None,
     corrections: Corrections = None,
     model: ModelFile = None,
@@ -69,7 +69,7 @@ def refresh(
 def backfill(
     seasons: Seasons,
     reload: Annotated[bool, Option("--reload", help="Fetch finished seasons again too.")] = False,
-    source: Source = None,
+    source: SourceOption = None,
     columns: Columns = None,
     corrections: Corrections = None,
     model: ModelFile = None,
@@ -96,7 +96,7 @@ def upgrade(model: ModelFile = None, db: Db = DEFAULT_DB) -> None:
 
 def ui(
     port: Annotated[int, Option(envvar="LRMC_PORT", min=1, max=65535, help="On 127.0.0.1.")] = 3000,
-    source: Source = None,
+    source: SourceOption = None,
     columns: Columns = None,
     corrections: Corrections = None,
     model: ModelFile = None,

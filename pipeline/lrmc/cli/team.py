@@ -7,7 +7,7 @@ from typer import Argument
 
 from lrmc import wording
 from lrmc.api.teams import TeamSheet, rated_seasons, team_sheets
-from lrmc.cli.options import Db, Format, FormatOption, SeasonOption, Week
+from lrmc.cli.options import Db, Format, FormatOption, SeasonOption, WeekOption
 from lrmc.cli.output import Headings, Row, opened, show
 from lrmc.cli.path import headline
 from lrmc.errors import LrmcError
@@ -43,7 +43,7 @@ _GAMES_TO_COME: Headings = {
 def team(
     name: Annotated[list[str], Argument(help="Case, accents and a cut-off ending do not matter.")],
     season: SeasonOption = None,
-    week: Week = None,
+    week: WeekOption = None,
     db: Db = DEFAULT_DB,
     form: FormatOption = Format.TABLE,
 ) -> None:

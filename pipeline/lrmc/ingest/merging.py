@@ -10,7 +10,7 @@ from lrmc.ingest.plan import A_DAY
 from lrmc.model.games.cleaning import IS_PLACEHOLDER, SIDES
 from lrmc.model.games.faults import describe_games
 from lrmc.sources.feeds.feed import Feed
-from lrmc.sources.schemas import DEFAULTS, with_defaults
+from lrmc.sources.schemas import DEFAULTS, HAS_SIDE_MARKED_FBS, with_defaults
 from lrmc.warehouse.frames import is_same
 
 # A reply that lacks more than both of these is broken.
@@ -20,7 +20,6 @@ _NOT_LISTED = "is not listed"
 _RESULT = ("completed", "home_points", "away_points", "is_forfeit")
 _TOTAL = pl.col("home_points") + pl.col("away_points")
 _HAS_RESULT = pl.col("completed") & _TOTAL.ne_missing(0)
-_HAS_FBS_SIDE = pl.any_horizontal(pl.col("^(home|away)_classification$").eq_missing("fbs"))
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def gaps_in_games(stored: pl.DataFrame, reply: pl.DataFrame, is_same_source: boo
     if stored.is_empty() or is_same(stored, with_defaults(reply)):
         return Gaps(with_defaults(reply), ["game_id"])
     before, listed = _comparable(stored), _comparable(reply)
-    results = before.filter(_HAS_RESULT, _HAS_FBS_SIDE | ~_HAS_FBS_SIDE.any())
+    results = before.filter(_HAS_RESULT, HAS_SIDE_MARKED_FBS | ~HAS_SIDE_MARKED_FBS.any())
     if not is_same_source:
         before = results.join(listed.filter(_HAS_RESULT), on="game_id", how="anti")
     rows = _lacking(_still_standing(before, listed), listed, ["game_id"], ignoring=_RESULT)
