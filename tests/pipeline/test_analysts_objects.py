@@ -99,3 +99,13 @@ def test_an_upgrade_names_what_read_a_renamed_table(before_teams, caplog):
     run(before_teams)
     assert rows(before_teams, "FROM my_teams").item() == 7
     assert "my_teams where they mean yours: macro how_many, macro mine.listed, view favourites." in caplog.text
+
+
+def test_each_renamed_table_is_told_of_once(before_teams, caplog):
+    write(before_teams, "CREATE TABLE teams (id INTEGER)")
+    with open_warehouse(before_teams):
+        pass
+    # The published file is still the earlier release's, so this name is still free there.
+    write(before_teams, "CREATE TABLE coaches (id INTEGER)")
+    run(before_teams)
+    assert [caplog.text.count(f"of that name is my_{name}.") for name in ("teams", "coaches")] == [1, 1]

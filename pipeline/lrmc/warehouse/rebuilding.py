@@ -1,17 +1,18 @@
 """Giving a file our tables, views and macros afresh, around whatever an analyst has made in it."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 
 from lrmc.declarations import declarations, names_of, read_sql
 from lrmc.errors import LrmcError
-from lrmc.warehouse.formats import FORMAT_VERSION, read_info, stamp
+from lrmc.warehouse.formats import FORMAT_VERSION, Info, read_info, stamp
 from lrmc.warehouse.indexes import Index, indexes_on_ours
 from lrmc.warehouse.reading import DUCKDB_CONFIG
-from lrmc.warehouse.schema import create_schema, literal
+from lrmc.warehouse.schema import create_schema, identifier, literal
 
 log = logging.getLogger(__name__)
 
@@ -24,16 +25,31 @@ def rebuild(path: Path, rows_from: Path, tables: Iterable[str]) -> list[Index]:
     with duckdb.connect(path, config=DUCKDB_CONFIG) as connection:
         indexes = [index for index in indexes_on_ours(connection) if index.table in names_of("table")]
         _drop_ours(connection)
-        _move_namesakes_aside(connection)
         connection.execute(f"ATTACH {literal(rows_from)} AS lrmc_earlier (READ_ONLY)")
+        with _using_earlier(connection):
+            earlier, earlier_objects = read_info(connection), _objects(connection)
+        # An upgrade has said what it renamed in the working file. The publish that follows renames the same.
+        _move_namesakes_aside(connection, already_moved=earlier_objects if earlier.is_current else [])
         connection.begin()
         create_schema(connection)
-        _copy_rows(connection, tables)
+        _copy_rows(connection, earlier, tables)
         stamp(connection)
         connection.commit()
         # Closing would checkpoint too, but silently: a full disk would go unnoticed.
         connection.execute("CHECKPOINT")
     return indexes
+
+
+@contextmanager
+def _using_earlier(connection: duckdb.DuckDBPyConnection) -> Iterator[None]:
+    target = connection.sql("SELECT current_database()").fetchall()[0][0]
+    connection.execute("USE lrmc_earlier")
+    yield
+    connection.execute(f"USE {identifier(target)}")
+
+
+def _objects(connection: duckdb.DuckDBPyConnection) -> list[tuple[str, str]]:
+    return connection.sql(read_sql("own_objects")).fetchall()
 
 
 def _drop_ours(connection: duckdb.DuckDBPyConnection) -> None:
@@ -43,10 +59,10 @@ def _drop_ours(connection: duckdb.DuckDBPyConnection) -> None:
     connection.execute("CHECKPOINT")
 
 
-def _move_namesakes_aside(connection: duckdb.DuckDBPyConnection) -> None:
+def _move_namesakes_aside(connection: duckdb.DuckDBPyConnection, already_moved: list[tuple[str, str]]) -> None:
     """A new release may declare a name that an analyst has used."""
     moved = []
-    for kind, name in connection.sql(read_sql("own_objects")).fetchall():
+    for kind, name in _objects(connection):
         if name not in declarations() or (kind == "macro") != (declarations()[name].kind == "macro"):
             continue
         try:
@@ -56,7 +72,8 @@ def _move_namesakes_aside(connection: duckdb.DuckDBPyConnection) -> None:
                 f"Your {kind} {name} has a name that lrmc now uses, and could not become my_{name} "
                 f"({str(error).splitlines()[0]}). Rename it, and run again."
             ) from None
-        moved.append((kind, name))
+        if (kind, f"my_{name}") not in already_moved:
+            moved.append((kind, name))
     for kind, name in moved:
         note = f"lrmc now uses the name {name}, so your {kind} of that name is my_{name}."
         # DuckDB looks a name up at each query, so what read theirs now reads ours.
@@ -66,11 +83,7 @@ def _move_namesakes_aside(connection: duckdb.DuckDBPyConnection) -> None:
         log.warning("%s", note)
 
 
-def _copy_rows(connection: duckdb.DuckDBPyConnection, tables: Iterable[str]) -> None:
-    target = connection.sql("SELECT current_database()").fetchall()[0][0]
-    connection.execute("USE lrmc_earlier")
-    earlier = read_info(connection)
-    connection.execute('USE "{}"'.format(target.replace('"', '""')))
+def _copy_rows(connection: duckdb.DuckDBPyConnection, earlier: Info, tables: Iterable[str]) -> None:
     for table in tables:
         if f"table {table}" in earlier.objects:
             had = connection.sql(f"FROM lrmc_earlier.{table}").columns

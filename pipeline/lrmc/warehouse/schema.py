@@ -20,6 +20,11 @@ def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
+def identifier(name: str) -> str:
+    """A name that someone else chose, quoted for SQL."""
+    return '"' + name.replace('"', '""') + '"'
+
+
 def create_tables(connection: duckdb.DuckDBPyConnection) -> None:
     connection.execute("".join(declarations()[name].sql for name in creation_order() if name in names_of("table")))
 
