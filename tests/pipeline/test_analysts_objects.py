@@ -1,5 +1,6 @@
 """What an analyst has made in the published file never leaves a run stuck, or changes its meaning unsaid."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from lrmc_assets.runtime.running import open_warehouse
 from support import rows
 
 INDEXES = "SELECT index_name FROM duckdb_indexes() ORDER BY ALL"
+KEYS = "SELECT constraint_text FROM duckdb_constraints() WHERE constraint_type <> 'NOT NULL' ORDER BY ALL"
 NEXT_SEASON = "INSERT INTO ratings SELECT * REPLACE (2026 AS season, 0 AS week) FROM ratings WHERE season = 2025"
 
 
@@ -59,6 +61,53 @@ def test_indexes_that_fit_outlast_every_publish(published):
     for change in "SELECT 1", NEXT_SEASON, "SELECT 1":
         run(published.db, change)
         assert rows(published.db, INDEXES).rows() == [("by_id",), ("by_team",)]
+
+
+def test_keys_that_fit_outlast_every_publish(published):
+    run(published.db)
+    write(published.db, "ALTER TABLE ratings ADD PRIMARY KEY (season, team_id)")
+    write(published.db, "ALTER TABLE ratings ADD UNIQUE (season, team); CREATE INDEX by_team ON ratings (team)")
+    for change in NEXT_SEASON, "SELECT 1":
+        run(published.db, change)
+        assert rows(published.db, KEYS).rows() == [("PRIMARY KEY(season, team_id)",), ("UNIQUE(season, team)",)]
+        assert rows(published.db, INDEXES).rows() == [("by_team",)]
+    assert rows(published.db, "SELECT comment FROM duckdb_tables() WHERE table_name = 'ratings'").item()
+
+
+@pytest.mark.parametrize("has_working_file", [False, True])
+@pytest.mark.parametrize(
+    ("key", "reference", "cause"),
+    [
+        ("season, team_id", "", r"Your PRIMARY KEY\(season, team_id\) does not fit the new ratings"),
+        (
+            "season, team_id, week",
+            ", FOREIGN KEY (season, team_id, week) REFERENCES Ratings (season, team_id, week)",
+            "Your table my picks has a foreign key to ratings",
+        ),
+    ],
+)
+def test_a_key_that_stops_a_publish_is_named_with_its_remedy(published, key, reference, cause, has_working_file):
+    db = published.db
+    if has_working_file:
+        run(db)
+    write(
+        db,
+        f"""
+        ALTER TABLE ratings ADD PRIMARY KEY ({key});
+        CREATE TABLE "my picks" (season INTEGER, team_id BIGINT PRIMARY KEY, week INTEGER {reference});
+        INSERT INTO "my picks" SELECT season, team_id, week FROM ratings WHERE season = 2025;
+        CREATE TABLE notes (team_id BIGINT REFERENCES "my picks" (team_id));
+        """,
+    )
+    before = db.read_bytes()
+    with pytest.raises(LrmcError, match=cause) as stopped:
+        run(db, "INSERT INTO ratings SELECT * REPLACE (99 AS week) FROM ratings WHERE season = 2025")
+    assert db.read_bytes() == before
+
+    write(db, re.search("`(.*)`", str(stopped.value))[1])
+    run(db)
+    assert rows(db, "SELECT count(*) FROM ratings WHERE week = 99").item() == 134
+    assert rows(db, 'SELECT count(*) FROM "my picks"').item() == 134
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import duckdb
 from lrmc.declarations import declarations, names_of, read_sql
 from lrmc.errors import LrmcError
 from lrmc.warehouse.formats import FORMAT_VERSION, Info, read_info, stamp
-from lrmc.warehouse.indexes import Index, indexes_on_ours
+from lrmc.warehouse.indexes import Index, indexes_on_ours, refuse_foreign_keys
 from lrmc.warehouse.reading import DUCKDB_CONFIG
 from lrmc.warehouse.schema import create_schema, identifier, literal
 
@@ -20,10 +20,11 @@ log = logging.getLogger(__name__)
 def rebuild(path: Path, rows_from: Path, tables: Iterable[str]) -> list[Index]:
     """Fill `tables` from another file, of this format or an earlier one. A column that it lacks is null.
 
-    Returns the indexes that an analyst had on our tables, which are gone with the old rows.
+    Returns the indexes and keys that an analyst had on our tables, which are gone with the old rows.
     """
     with duckdb.connect(path, config=DUCKDB_CONFIG) as connection:
-        indexes = [index for index in indexes_on_ours(connection) if index.table in names_of("table")]
+        indexes = indexes_on_ours(connection)
+        refuse_foreign_keys(connection, indexes)
         _drop_ours(connection)
         connection.execute(f"ATTACH {literal(rows_from)} AS lrmc_earlier (READ_ONLY)")
         with _using_earlier(connection):
@@ -37,7 +38,7 @@ def rebuild(path: Path, rows_from: Path, tables: Iterable[str]) -> list[Index]:
         connection.commit()
         # Closing would checkpoint too, but silently: a full disk would go unnoticed.
         connection.execute("CHECKPOINT")
-    return indexes
+    return [index for index in indexes if index.table in names_of("table")]
 
 
 @contextmanager
