@@ -53,6 +53,26 @@ def test_the_data_dictionary_is_current():
     assert (ROOT / "docs" / "tables.md").read_text(encoding="utf-8") == data_dictionary() + "\n", "run `make docs`"
 
 
+MAIN_TABLES = [
+    *("ratings", "weekly_ratings", "team_seasons", "games", "team_games", "predictions", "pick_sheet"),
+    *("season_odds", "playoff_bracket", "conference_standings"),
+]
+
+
+@pytest.mark.parametrize("place", range(len(MAIN_TABLES)), ids=MAIN_TABLES)
+def test_the_dictionary_opens_with_the_main_tables_each_with_its_grain_and_every_column(league_db, place):
+    name = MAIN_TABLES[place]
+    section = (ROOT / "docs" / "tables.md").read_text(encoding="utf-8").split("\n### ")[1 + place]
+    assert section.startswith(f"`{name}`\n")
+    meanings = dict(re.findall(r"^\| `(\w+)` \| [A-Z]+ \| (.*) \|$", section, re.MULTILINE))
+    stored = rows(league_db, f"FROM {name}")
+    assert list(meanings) == stored.columns
+    leans_on_another = r"(?i)^(the same|as in|as above|see |its |that )|`\w+` of `\w+`"
+    assert [column for column, text in meanings.items() if len(text) < 10 or re.search(leans_on_another, text)] == []
+    (key,) = re.findall(r"Key: `(.*)`", section)
+    assert stored.height == stored.n_unique(key.split(", ")) > 0
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):

@@ -1,4 +1,4 @@
--- Each game with an FBS side, played or not, corrected and without duplicates.
+-- Each game with an FBS side, played or not, corrected and without duplicates. It also has the earlier seasons that are loaded but not rated.
 -- Key: game_id
 CREATE TABLE games (
     game_id BIGINT, -- The source's id for the game; negative when the source has none.
@@ -19,8 +19,8 @@ CREATE TABLE games (
     away_conference VARCHAR, -- The away side's conference that season.
     away_points INTEGER, -- The away side's final score.
     away_is_fbs BOOLEAN, -- Whether the away side was FBS that season; true for all in a league without divisions.
-    home_division VARCHAR, -- The home side's division that season, such as fbs or fcs.
-    away_division VARCHAR, -- The away side's division that season.
+    home_division VARCHAR, -- The home side's classification that season, such as fbs or fcs.
+    away_division VARCHAR, -- The away side's classification that season, such as fbs or fcs.
     state VARCHAR, -- final, forfeit, to_come (which includes in progress) or not_played.
     game_date DATE, -- The day of the game, in US Eastern time.
     game_time TIME, -- The kickoff in US Eastern time; null when it is not set.
@@ -33,6 +33,6 @@ CREATE TABLE games (
     notes VARCHAR, -- The source's note, such as a bowl's name.
     playoff_round VARCHAR, -- first_round, quarterfinal, semifinal or championship, where the source says so.
     home_seed INTEGER, -- The home side's playoff seed, if the source states it.
-    away_seed INTEGER, -- The away side's playoff seed.
+    away_seed INTEGER, -- The away side's playoff seed, if the source states it.
     is_conference_game_corrected BOOLEAN -- Whether conference_game comes from a correction.
 );

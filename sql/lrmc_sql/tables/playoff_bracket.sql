@@ -4,21 +4,21 @@ CREATE TABLE playoff_bracket (
     season INTEGER,
     week INTEGER, -- The last week whose games are counted; 0 is the preseason.
     round VARCHAR, -- first_round, second_round, quarterfinal, semifinal or championship.
-    round_number INTEGER, -- From 1.
+    round_number INTEGER, -- The round's number, from 1 for the first.
     slot INTEGER, -- The game's place in its round, from 1 at the top of the bracket.
     is_projected BOOLEAN, -- Whether the pairing is a forecast: the game is not listed, and the seeds are not known.
     is_hosted BOOLEAN, -- Whether the better seed plays at home.
-    game_id BIGINT, -- Null until the source lists the game.
+    game_id BIGINT, -- The source's id for the game; null until it lists the game.
     game_date DATE,
-    home_seed INTEGER, -- The better seed; null, with its team, until that is known.
-    home_team_id BIGINT, -- That team's id.
-    home_team VARCHAR, -- Its name.
-    home_points INTEGER, -- Its final score.
-    away_seed INTEGER, -- The other seed.
-    away_team_id BIGINT, -- That team's id.
-    away_team VARCHAR, -- Its name.
-    away_points INTEGER, -- Its final score.
-    home_win_probability DOUBLE, -- The better seed's chance, for a known pairing that is still to be played.
-    winner_id BIGINT, -- The winner's id.
+    home_seed INTEGER, -- The better of the two seeds, even at a neutral site; null, with its team, until that is known.
+    home_team_id BIGINT, -- The better seed's team id.
+    home_team VARCHAR, -- The better seed's name.
+    home_points INTEGER, -- The better seed's final score.
+    away_seed INTEGER, -- The worse of the two seeds; null, with its team, until that is known.
+    away_team_id BIGINT, -- The worse seed's team id.
+    away_team VARCHAR, -- The worse seed's name.
+    away_points INTEGER, -- The worse seed's final score.
+    home_win_probability DOUBLE, -- The chance that the better seed wins, for a known pairing that is still to be played.
+    winner_id BIGINT, -- The winner's team id; null until the game is played.
     next_slot INTEGER -- The winner's slot in the next round; null for the final.
 );

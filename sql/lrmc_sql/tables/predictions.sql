@@ -1,4 +1,4 @@
--- Each game with an FBS side, played or still to come, as forecast from the latest earlier week.
+-- Each game with an FBS side in a rated season, played or still to come, as forecast from the latest earlier week.
 -- Key: game_id
 CREATE TABLE predictions (
     game_id BIGINT,

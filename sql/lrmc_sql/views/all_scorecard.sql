@@ -6,7 +6,7 @@ SELECT
     home_points,
     away_points,
     market_home_margin,
-    home_points - away_points - home_margin AS error, -- The home margin minus the forecast.
+    home_points - away_points - home_margin AS error, -- The actual home margin minus the forecast; null before the result.
     CASE
         WHEN home_points <> away_points THEN (home_points > away_points) = (home_margin >= 0)
     END AS is_right, -- Whether the favourite won; null for a tie or a game still to come.

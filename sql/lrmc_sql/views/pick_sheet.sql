@@ -1,17 +1,18 @@
--- `all_scorecard`, with what a pool player wants beside each forecast.
+-- Each game's forecast beside its line, its result and both sides' ranks. It has the FCS's own games too; `has_fbs_side` leaves them out.
+-- Key: game_id
 CREATE VIEW pick_sheet AS
 SELECT
     forecast.*,
     home.rank AS home_rank, -- The home side's rank going into the game, or its latest for a game to come; null outside the FBS.
-    away.rank AS away_rank, -- The away side's rank.
+    away.rank AS away_rank, -- The away side's rank going into the game, or its latest for a game to come; null outside the FBS.
     home_conference,
     away_conference,
     notes,
-    home_margin - market_home_margin AS edge, -- The points by which we like the home side more than the line does.
+    home_margin - market_home_margin AS edge, -- home_margin less market_home_margin: the points by which we like the home side more than the line does. Null with no line.
     CASE
         WHEN edge <> 0 AND forecast.home_points - forecast.away_points <> market_home_margin
         THEN (edge > 0) = (forecast.home_points - forecast.away_points > market_home_margin)
-    END AS beat_spread -- Whether the side that we liked more than the line did went on to cover; null for a push.
+    END AS beat_spread -- Whether the side that we liked more than the line did went on to cover; null for a push, with no edge, or before the result.
 FROM all_scorecard AS forecast
 JOIN (
     /* A game left over from the latest rated week is forecast from the week before, but is picked with the next. */

@@ -1,4 +1,5 @@
 -- Each team's season in one row, rated FCS teams included. What the sources do not give, or is not yet decided, is null.
+-- Key: season, team_id
 CREATE VIEW team_seasons AS
 WITH stages AS (SELECT DISTINCT season, season_week, title_week, season_stage FROM games),
 last_polls AS (
@@ -79,18 +80,18 @@ SELECT
     rated.wins AS wins, -- Games won so far, against any opponent.
     losses,
     ties,
-    standing.conference_wins AS conference_wins, -- Wins that count in `conference_standings`; null for an independent.
-    standing.conference_losses AS conference_losses, -- The same for losses.
-    standing.conference_ties AS conference_ties, -- The same for ties.
+    standing.conference_wins AS conference_wins, -- Wins that count in the conference's standings, so not a title game; null for an independent.
+    standing.conference_losses AS conference_losses, -- Losses that count in the conference's standings; null for an independent.
+    standing.conference_ties AS conference_ties, -- Ties that count in the conference's standings; null for an independent.
     rank,
     rating,
     lrmc_rank,
     lrmc_rating,
     first_rank AS preseason_rank, -- The place by rating in week 0.
     ap AS final_ap_rank, -- The place in the AP poll after the bowls. Null if unranked, or in a season for which the source lacks that poll.
-    coaches_poll AS final_coaches_rank, -- The same for the Coaches poll.
+    coaches_poll AS final_coaches_rank, -- The place in the Coaches poll after the bowls. Null if unranked, or in a season for which the source lacks that poll.
     committee AS committee_rank, -- The place in the playoff committee's ranking of selection day. From 2014, where the source has it.
-    is_champion AS is_conference_champion, -- `is_champion` of `conference_standings`; null for an independent.
+    is_champion AS is_conference_champion, -- Whether it won its conference's title game, or without one had or shared the best record; bans are not known. Null for an independent, while the race is open, or where the sources cannot say.
     coalesce(stated_seed, seeds.seed) AS playoff_seed, -- The seed that the source states, or that follows from the committee's last ranking. From 2014; never a projection.
     coalesce(finish, CASE WHEN is_of_four AND season IN (SELECT season FROM playoffs WHERE finish = 'champion') THEN 'semifinal' END) AS playoff_finish, -- champion, runner_up, or the round in which it lost. From 2014, where the source names the rounds. Null outside the playoff, or while still in it.
     CASE WHEN is_fbs THEN list_contains(champion_ids, team_id) END AS is_national_champion -- Whether it won the playoff, or before that a game noted as the BCS's final (most from 2006) or a final AP or Coaches poll, so a title can be split. Null in a season whose sources give none of these, and in the FCS.
