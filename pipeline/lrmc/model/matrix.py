@@ -1,12 +1,13 @@
 """Chains as rows of the `transition_matrix` table, and back."""
 
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
 from lrmc.model.chain import Chain
+from lrmc.model.numerics import Entries
 
 # The values of the column `chain`.
 POSTS, IN_SEASON = "published", "in_season"
@@ -15,28 +16,48 @@ Chains: TypeAlias = dict[tuple[int, str], Chain]  # by week and name
 
 
 def to_rows(season: int, chains: Chains) -> pl.DataFrame:
-    parts = []
-    for (week, name), chain in chains.items():
-        entries = chain.matrix.tocoo()
-        columns = {
-            "season": np.full(entries.nnz, season, dtype=np.int32),
-            "week": np.full(entries.nnz, week, dtype=np.int32),
-            "chain": pl.Series([name]).new_from_index(0, entries.nnz),
-            "from_team_id": chain.team_ids[entries.row],
-            "to_team_id": chain.team_ids[entries.col],
-            "probability": entries.data,
-            "row_weight": chain.row_weight[entries.row],
+    """Chain after chain, each in order of `from_team_id`."""
+    weeks, names = zip(*chains, strict=True)
+    whole = _side_by_side([chain.matrix for chain in chains.values()]).to_sparse().tocoo()
+    # For each state of the whole:
+    team_ids = np.concatenate([chain.team_ids for chain in chains.values()])
+    row_weight = np.concatenate([chain.row_weight for chain in chains.values()])
+    its_chain = np.repeat(np.arange(len(chains)), [chain.matrix.size for chain in chains.values()])
+    return pl.DataFrame(
+        {
+            "season": np.full(whole.nnz, season, dtype=np.int32),
+            "week": np.array(weeks, dtype=np.int32)[its_chain[whole.row]],
+            "chain": pl.Series(names)[its_chain[whole.row]],
+            "from_team_id": team_ids[whole.row],
+            "to_team_id": team_ids[whole.col],
+            "probability": whole.data,
+            "row_weight": row_weight[whole.row],
         }
-        parts.append(pl.DataFrame(columns))
-    return pl.concat(parts, rechunk=True)
+    )
 
 
 def from_rows(rows: pl.DataFrame) -> Chains:
-    """One season's chains. A chain with no games has no rows, and so is missing."""
+    """One season's chains, from rows in the order of `to_rows`. A chain with no games has none, and so is missing."""
+    week, is_posts = rows["week"].to_numpy(), (rows["chain"] == POSTS).to_numpy()
+    from_id, to_id, probability, row_weight = (
+        rows[name].to_numpy() for name in ("from_team_id", "to_team_id", "probability", "row_weight")
+    )
+    starts = np.flatnonzero((week[1:] != week[:-1]) | (is_posts[1:] != is_posts[:-1])) + 1
     chains = {}
-    for (week, name), entries in rows.partition_by("week", "chain", as_dict=True).items():
-        team_ids, first, source = np.unique(entries["from_team_id"].to_numpy(), return_index=True, return_inverse=True)
-        target = np.searchsorted(team_ids, entries["to_team_id"].to_numpy())
-        matrix = sparse.csr_array((entries["probability"].to_numpy(), (source, target)), shape=(len(team_ids),) * 2)
-        chains[week, name] = Chain(team_ids, entries["row_weight"].to_numpy()[first], matrix)
+    for start, end in pairwise([0, *starts.tolist(), rows.height]):
+        its = slice(start, end)
+        team_ids, first, source = np.unique(from_id[its], return_index=True, return_inverse=True)
+        matrix = Entries(source, np.searchsorted(team_ids, to_id[its]), probability[its], len(team_ids))
+        chains[int(week[start]), rows["chain"][start]] = Chain(team_ids, row_weight[its][first], matrix)
     return chains
+
+
+def _side_by_side(matrices: list[Entries]) -> Entries:
+    """One matrix with these along its diagonal, so that a season's repeated entries are added up at once."""
+    offsets = np.cumsum([0, *(matrix.size for matrix in matrices)])
+    return Entries(
+        np.concatenate([matrix.row + offset for matrix, offset in zip(matrices, offsets[:-1], strict=True)]),
+        np.concatenate([matrix.column + offset for matrix, offset in zip(matrices, offsets[:-1], strict=True)]),
+        np.concatenate([matrix.value for matrix in matrices]),
+        int(offsets[-1]),
+    )

@@ -1,10 +1,12 @@
-"""Array types, and the two routines that the whole model shares."""
+"""Array types, and the linear algebra that the whole model shares."""
 
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.linalg import lapack
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.int64]
@@ -20,14 +22,42 @@ def totals(index: Ints, values: Floats | Bools, size: int) -> Floats:
     return np.bincount(index, values, size).astype(np.float64, copy=False)
 
 
-def solve(matrix: Matrix, diagonal: Floats, right: Floats) -> Floats:
-    """Solve (matrix + diag(diagonal)) x = right."""
-    if len(right) <= DENSE_LIMIT:
-        dense = matrix.toarray()
-        dense[np.diag_indices_from(dense)] += diagonal
-        return np.linalg.solve(dense, right).astype(np.float64, copy=False)
+@dataclass(frozen=True)
+class Entries:
+    """A square matrix as a list of its entries, in which those at the same place add up.
 
-    system = sparse.csr_array(matrix + sparse.diags_array(diagonal))
+    At the size of college football, arithmetic on scipy's sparse matrices takes longer than the solve itself.
+    """
+
+    row: Ints
+    column: Ints
+    value: Floats
+    size: int
+
+    def to_dense(self) -> Floats:
+        """Stored by column, as LAPACK wants it."""
+        return totals(self.column * self.size + self.row, self.value, self.size**2).reshape(self.size, self.size).T
+
+    def to_sparse(self) -> Matrix:
+        return sparse.csr_array((self.value, (self.row, self.column)), shape=(self.size, self.size))
+
+
+def solve(matrix: Entries, diagonal: Floats, right: Floats, is_positive_definite: bool = False) -> Floats:
+    """Solve (matrix + diag(diagonal)) x = right. A positive definite system takes half the time."""
+    if matrix.size > DENSE_LIMIT:
+        return _solve_sparse(sparse.csr_array(matrix.to_sparse() + sparse.diags_array(diagonal)), right)
+
+    system, each = matrix.to_dense(), np.arange(matrix.size)
+    system[each, each] += diagonal
+    if is_positive_definite:
+        _, solution, failed = lapack.dposv(system, right, lower=True)
+        # Rounding can spoil that property, and the general method does without it.
+        if not failed:
+            return np.asarray(solution)
+    return np.linalg.solve(system, right)
+
+
+def _solve_sparse(system: Matrix, right: Floats) -> Floats:
     jacobi = sparse.diags_array(1 / system.diagonal())
     solution, failed = sparse.linalg.bicgstab(system, right, x0=np.ones(len(right)), rtol=1e-13, maxiter=3000, M=jacobi)
     # Only a long, thin schedule stalls the iteration, and that shape is the one that factors cheaply.

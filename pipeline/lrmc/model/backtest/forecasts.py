@@ -11,7 +11,7 @@ from scipy.special import ndtr
 from lrmc.errors import LrmcError
 from lrmc.model.constants import FIT_WINDOW, TUNED
 from lrmc.model.games.league import Window, seasons_before
-from lrmc.model.games.results import least_squares
+from lrmc.model.games.regression import least_squares
 from lrmc.model.games.season import Season
 from lrmc.model.lrmc.methods import METHODS, CannotFitError, fit_method
 from lrmc.model.lrmc.posts import log_strengths, posts_chain

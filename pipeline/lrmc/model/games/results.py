@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from lrmc.model.numerics import Bools, Floats, Ints, Matrix, solve
+from lrmc.model.numerics import Bools, Floats, Ints, Matrix
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class Results:
             np.concatenate([self.home, self.away]),
             np.concatenate([self.away, self.home]),
             np.concatenate([self.margin, -self.margin]),
-            np.tile(self.at_home, 2),
-            np.tile(self.week, 2),
+            np.concatenate([self.at_home, self.at_home]),
+            np.concatenate([self.week, self.week]),
         )
 
     @property
@@ -47,15 +47,3 @@ class Results:
         game = np.tile(np.arange(len(self)), 2)
         sign = np.repeat(np.array([1, -1], dtype=np.float32), len(self))
         return sparse.csr_array((sign, (game, np.concatenate([self.home, self.away]))), shape=(len(self), size))
-
-
-def least_squares(games: Results, size: int) -> tuple[Floats, float]:
-    """The simple rating system: the strengths and home edge that best explain the margins.
-
-    With X = [sides | at home], solve (XᵀX + ridge) β = Xᵀ margin. The slight pull toward zero settles what
-    the games leave open, such as each group's mean.
-    """
-    terms = sparse.hstack([games.sides(size), sparse.csr_array(1.0 * games.at_home[:, None])], format="csr")
-    ridge = np.append(np.full(size, 0.01), 1.0)
-    solution = solve(terms.T @ terms, ridge, games.margin @ terms)
-    return solution[:size], float(solution[size])

@@ -6,7 +6,8 @@ import numpy as np
 import polars as pl
 
 from lrmc.errors import LrmcError
-from lrmc.model.games.results import Results, least_squares
+from lrmc.model.games.regression import least_squares
+from lrmc.model.games.results import Results
 from lrmc.model.games.timeline import Stage, State
 from lrmc.model.numerics import Bools, Floats, Ints, totals
 

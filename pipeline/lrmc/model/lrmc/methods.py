@@ -12,7 +12,8 @@ from scipy.special import expit, ndtr
 
 from lrmc.errors import LrmcError
 from lrmc.model.constants import FEWEST_GAMES, POST_HOME_EDGE, POST_SLOPE
-from lrmc.model.games.results import Results, least_squares
+from lrmc.model.games.regression import least_squares
+from lrmc.model.games.results import Results
 from lrmc.model.games.season import Season
 from lrmc.model.lrmc.training import common_records, training_games
 from lrmc.model.numerics import Floats

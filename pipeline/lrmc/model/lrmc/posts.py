@@ -18,7 +18,7 @@ def posts_chain(season: Season, week: int, rule: Rule, non_fbs: str = "ignored")
     if non_fbs == "pooled":
         state = np.where(season.is_ranked, np.arange(season.size), np.argmin(season.is_ranked))
         games = replace(games, home=state[games.home], away=state[games.away])
-    return build_chain(season.team_ids[games.home], season.team_ids[games.away], rule.r(games), np.ones(len(games)))
+    return build_chain(season.team_ids, games.home, games.away, rule.r(games), np.ones(len(games)))
 
 
 def lrmc_ratings(season: Season, chain: Chain | None) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ A game won by a credit of x points has r = expit(s·x). Were every credit exactl
 import numpy as np
 from scipy.special import expit
 
-from lrmc.model.chain import Chain, build_chain, steady_state
+from lrmc.model.chain import Chain, build_chain, steady_state_of_groups
 from lrmc.model.constants import Constants
 from lrmc.model.games.results import Results
 from lrmc.model.games.season import Season
@@ -40,9 +40,12 @@ def anchored_chain(
     slope: float,
 ) -> Chain:
     """Home teams win `games` by `credit` points, and each team beats the average team by its `prior`."""
+    state_ids = np.sort(np.append(season.team_ids, AVERAGE_TEAM_ID))
+    teams, average_team = np.flatnonzero(state_ids != AVERAGE_TEAM_ID), np.searchsorted(state_ids, AVERAGE_TEAM_ID)
     return build_chain(
-        np.concatenate([season.team_ids[games.home], season.team_ids]),
-        np.concatenate([season.team_ids[games.away], np.full(season.size, AVERAGE_TEAM_ID)]),
+        state_ids,
+        np.concatenate([teams[games.home], teams]),
+        np.concatenate([teams[games.away], np.full(season.size, average_team)]),
         expit(slope * np.concatenate([credit, prior])),
         np.concatenate([weight, prior_weight]),
     )
@@ -53,7 +56,8 @@ def points(season: Season, chain: Chain, slope: float) -> tuple[Floats, float]:
 
     Dividing by the row weight takes away the steady state's reward for playing more games.
     """
-    level = np.log(steady_state(chain)[0] / chain.row_weight) / slope
+    one_group = np.zeros_like(chain.team_ids)  # the average team joins them all
+    level = np.log(steady_state_of_groups(chain, one_group) / chain.row_weight) / slope
     is_team = chain.team_ids != AVERAGE_TEAM_ID
     level -= level[is_team][season.is_ranked].mean()
     return level[is_team], float(level[~is_team][0])

@@ -4,12 +4,12 @@ With the rating, that splits a team in two: offense = (rating + share) / 2 and d
 """
 
 import numpy as np
-from scipy import sparse
 
 from lrmc.model.constants import SHARE_SWEEPS, TUNED, Constants
 from lrmc.model.games.league import Window
+from lrmc.model.games.regression import Regression
 from lrmc.model.games.season import Season
-from lrmc.model.numerics import Floats, solve, totals
+from lrmc.model.numerics import Floats, totals
 from lrmc.model.rating.parts import Kind, Part, weighed
 
 
@@ -38,11 +38,8 @@ class Scoring:
         self, season: Season, shares: Floats, mean_total: float | None, parts: list[Part], c: Constants
     ) -> None:
         self._season, self._parts, self._c = season, parts, c
-        games = season.results
-        # X = [1 for each side | 1], and the unknowns are the shares and then the mean.
-        self._terms = sparse.hstack(
-            [abs(games.sides(season.size)), sparse.csr_array(np.ones((len(games), 1)))], format="csr"
-        )
+        # The unknowns are the shares and then the mean.
+        self._regression = Regression(season.results, season.size, away_sign=1, shared=np.ones(len(season.results)))
         self._prior = np.append(shares, mean_total or 0)
         self._is_mean_known = mean_total is not None
 
@@ -56,10 +53,7 @@ class Scoring:
             return self._prior[:-1], np.nan
         prior_games = np.append(np.full(season.size, c.share_prior_games), c.mean_total_games * self._is_mean_known)
         prior_games *= c.share_decay**week
-        weighted = (self._terms * weight[:, None]).T
-        solution = solve(
-            weighted @ self._terms, prior_games, weighted @ (season.total_points + evidence) + prior_games * self._prior
-        )
+        solution = self._regression.fit(season.total_points + evidence, weight, self._prior, prior_games)
         middle = solution[:-1][season.is_ranked].mean()
         return solution[:-1] - middle, float(solution[-1] + 2 * middle)
 
