@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
 from lrmc.model.games.results import Results
 from lrmc.model.games.season import Season
-from lrmc.model.numerics import Floats, Ints
+from lrmc.model.numerics import Floats, Ints, totals
 
 
 @dataclass(frozen=True)
@@ -24,22 +23,33 @@ class CommonRecords:
 
 def common_records(games: Results, size: int) -> CommonRecords:
     sides = games.both_ways()
-    # At [team, opponent]: their meetings, and the team's wins in them.
-    met, won = (
-        sparse.csr_array((values, (sides.home, sides.away)), shape=(size, size))
-        for values in (np.ones(len(sides)), (np.sign(sides.margin) + 1) / 2)
-    )
-    home_met, away_met = met[games.home], met[games.away]
-    # At [game, opponent]: 1 if both sides met that opponent.
-    both = (home_met * away_met).sign()
-    each_opponent = np.ones(size)
+    # Each team with each of its opponents, as the one number team * size + opponent, in order.
+    pairs, pair_of_side = np.unique(sides.home * size + sides.away, return_inverse=True)
+    meetings = np.bincount(pair_of_side).astype(np.float64)
+    wins = totals(pair_of_side, (np.sign(sides.margin) + 1) / 2, len(pairs))
+
+    # Take each opponent of each game's home side, and look for the away side's pair with that opponent.
+    game, home_pair = _places_of(games.home, among=pairs // size)
+    wanted = games.away[game] * size + (pairs % size)[home_pair]
+    away_pair = np.searchsorted(pairs, wanted).clip(max=len(pairs) - 1)
+    is_common = pairs[away_pair] == wanted
+    game, home_pair, away_pair = game[is_common], home_pair[is_common], away_pair[is_common]
     return CommonRecords(
-        opponents=(both @ each_opponent).astype(np.int64),
-        home_games=(both * home_met) @ each_opponent,
-        home_wins=(both * won[games.home]) @ each_opponent,
-        away_games=(both * away_met) @ each_opponent,
-        away_wins=(both * won[games.away]) @ each_opponent,
+        opponents=np.bincount(game, minlength=len(games)),
+        home_games=totals(game, meetings[home_pair], len(games)),
+        home_wins=totals(game, wins[home_pair], len(games)),
+        away_games=totals(game, meetings[away_pair], len(games)),
+        away_wins=totals(game, wins[away_pair], len(games)),
     )
+
+
+def _places_of(values: Ints, among: Ints) -> tuple[Ints, Ints]:
+    """Every i and j with values[i] == among[j]. `among` is sorted."""
+    first = np.searchsorted(among, values)
+    count = np.bincount(among)[values]
+    i = np.repeat(np.arange(len(values)), count)
+    earlier_matches = np.arange(len(i)) - (np.cumsum(count) - count)[i]
+    return i, first[i] + earlier_matches
 
 
 def training_games(season: Season) -> pl.DataFrame:
