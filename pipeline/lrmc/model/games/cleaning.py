@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from lrmc.model.games.faults import describe_games
+from lrmc.model.games.listing import Listing
 from lrmc.model.games.states import with_states
 from lrmc.model.games.timeline import State, timeline
 
@@ -43,7 +44,7 @@ class Cleaned:
         if repeats.height > 1:
             reason = f"and {repeats.height - 1:,} more are listed twice, and each counts once"
             repeats = repeats.tail(1).with_columns(reason=pl.lit(reason))
-        odd = pl.concat([repeats, self._timed.filter(is_odd, HAS_FBS_SIDE).select(self._judged.columns)])
+        odd = pl.concat([repeats, self._timed.filter(is_odd, HAS_FBS_SIDE)], how="diagonal_relaxed")
         no_result = pl.lit("has no result and no later date, so it counts as not played")
         return describe_games(odd.with_columns(pl.col("reason").fill_null(no_result)).sort("kickoff", descending=True))
 
@@ -53,7 +54,7 @@ def clean_games(raw: pl.DataFrame, fetched_at: datetime) -> Cleaned:
     listed = raw.filter(pl.col("season_type").is_in(["regular", "postseason"]))
     if "is_conference_game_corrected" not in listed.columns:
         listed = listed.with_columns(is_conference_game_corrected=False)
-    awaited: set[int] = set()
+    awaited: set[int] = set()  # the seasons with a placeholder still to come
     if not listed["completed"].all():
         awaited = set(listed.filter(IS_PLACEHOLDER, _kickoff > fetched_at)["season"])
         listed = listed.filter(~IS_PLACEHOLDER)
@@ -63,11 +64,7 @@ def clean_games(raw: pl.DataFrame, fetched_at: datetime) -> Cleaned:
     if judged.is_empty():
         return Cleaned(judged, judged)
     games = judged.filter(~judged["is_repeat"]) if judged["is_repeat"].any() else judged
-    seasons = games.partition_by("season")
-    timed = pl.concat(timeline(season, fetched_at, season["season"][0] in awaited) for season in seasons)
-    games = pl.concat([pl.concat(seasons).drop("week", "state"), timed], how="horizontal")
-    order = np.lexsort([games[name].to_numpy() for name in ("game_id", "kickoff_day", "week", "season")])
-    return Cleaned(games[order], judged)
+    return Cleaned(_with_timelines(games, fetched_at, awaited), judged)
 
 
 def fbs_games(games: pl.DataFrame) -> pl.DataFrame:
@@ -116,7 +113,7 @@ def _with_dates(games: pl.LazyFrame) -> pl.LazyFrame:
             game_date=pl.when(is_bare_date).then(_kickoff).otherwise(eastern).dt.date(),
             game_time=pl.when(~is_bare_date & ~is_unset & (eastern.dt.time() != time())).then(eastern.dt.time()),
         )
-        .with_columns(day=pl.col("game_date").cast(pl.Float64))
+        .with_columns(day=pl.col("game_date").cast(pl.Float64), has_time=pl.col("game_time").is_not_null())
     )
 
 
@@ -127,4 +124,54 @@ def _with_competitions(games: pl.LazyFrame) -> pl.LazyFrame:
     return games.with_columns(
         playoff_round=pl.coalesce("playoff_round", pl.when(season_type="postseason").then(noted)),
         is_within_conference=(is_shared & pl.col("home_is_fbs") & pl.col("away_is_fbs")).fill_null(False),
+    )
+
+
+def _with_timelines(games: pl.DataFrame, fetched_at: datetime, awaited: set[int]) -> pl.DataFrame:
+    """The columns of `games` and each row's `reason`, in order of time."""
+    listing = _listing(games)
+    rows_of = {year: np.flatnonzero(listing.season == year) for year in np.unique(listing.season).tolist()}
+    timelines = [timeline(listing[rows], fetched_at, year in awaited) for year, rows in rows_of.items()]
+
+    # The timelines' arrays run season after season.
+    rows = np.concatenate(list(rows_of.values()))
+    its_season = np.repeat(np.arange(len(rows_of)), [len(each) for each in rows_of.values()])
+    week = np.concatenate([each.week for each in timelines])
+    order = np.lexsort([listing.game_id[rows], listing.kickoff[rows], week, its_season])
+    times = pl.DataFrame(
+        {
+            "week": week.astype(np.int32),
+            "known_week": np.concatenate([each.known_week for each in timelines], dtype=np.int32),
+            "is_title_game": np.concatenate([each.is_title_game for each in timelines]),
+            "is_next": np.concatenate([each.is_next for each in timelines]),
+            "season_week": np.array([each.week_reached for each in timelines], dtype=np.int32)[its_season],
+            "title_week": np.array([each.title_week for each in timelines], dtype=np.int32)[its_season],
+            "season_stage": pl.Series([each.stage.value for each in timelines])[its_season],
+        }
+    )
+    others = games[[name for name in (*GAME_COLUMNS, "reason") if name not in times]]
+    timed = others[rows[order]].hstack(times[order])
+    moved_past = np.flatnonzero(np.concatenate([each.is_moved_past for each in timelines])[order])
+    return timed.with_columns(timed["state"].scatter(moved_past, State.NOT_PLAYED.value))
+
+
+def _listing(games: pl.DataFrame) -> Listing:
+    return Listing(
+        season=games["season"].to_numpy(),
+        game_id=games["game_id"].to_numpy(),
+        home_id=games["home_team_id"].to_numpy(),
+        away_id=games["away_team_id"].to_numpy(),
+        home_is_fbs=games["home_is_fbs"].to_numpy(),
+        away_is_fbs=games["away_is_fbs"].to_numpy(),
+        is_within_conference=games["is_within_conference"].to_numpy(),
+        home_conference=games["home_conference"].to_numpy(),
+        is_neutral=games["neutral_site"].to_numpy(),
+        is_postseason=(games["season_type"] == "postseason").to_numpy(),
+        source_week=games["week"].to_numpy().astype(np.float64),
+        day=games["day"].to_numpy(),
+        kickoff=games["kickoff_day"].to_numpy(),
+        has_time=games["has_time"].to_numpy(),
+        is_decided=games["completed"].to_numpy(),
+        is_called_off=(games["state"] == State.NOT_PLAYED).to_numpy(),
+        is_postponed=games["is_postponed"].to_numpy(),
     )

@@ -1,18 +1,19 @@
-"""Where a season stands: each game's state, and what was known when. Nothing else works these out.
+"""Where a season stands, as docs/method.md tells it under that heading. Nothing else works this out.
 
 It all follows from the games and the time at which they were fetched.
 """
 
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 
 import numpy as np
-import polars as pl
 
 from lrmc.model.constants import FIRST_PLAYOFF_SEASON, USUAL_CANCELLATIONS
+from lrmc.model.games.listing import Listing
 from lrmc.model.games.titles import find_title_games, find_title_week
-from lrmc.model.games.weeks import weeks_beside, weeks_in_time_order
-from lrmc.model.numerics import Bools, Floats, Ints, totals
+from lrmc.model.games.weeks import find_weeks
+from lrmc.model.numerics import Bools, Ints, totals
 
 
 class State(StrEnum):
@@ -38,71 +39,55 @@ _LONGEST_GAME = 8 / 24
 _STILL_LIVE = 14  # a fetch this soon after the last result is of a season in progress
 _LONG_OVER = 30
 
-# This many results are a slate, not a game or two entered early.
-_A_SLATE = 5
+# This many results in a week are not just a game or two entered early.
+_RESULTS_OF_A_REAL_WEEK = 5
 # More of a week's games than this without a result is a source running late, not cancellations.
 _USUAL_CANCELLED_SHARE = 1 / 3
 
 
-def timeline(games: pl.DataFrame, fetched_at: datetime, has_placeholders: bool) -> pl.DataFrame:
-    """The columns of time for one season's games, whose `state` so far holds only what the source says.
+@dataclass(frozen=True)
+class Timeline:
+    week_reached: int
+    title_week: int
+    stage: Stage
+    # For each game:
+    week: Ints
+    known_week: Ints
+    is_moved_past: Bools
+    is_title_game: Bools
+    is_next: Bools
 
-    The games with an FBS side set the calendar, and the FCS's own follow it.
-    """
-    is_fbs = games["home_is_fbs"].to_numpy() | games["away_is_fbs"].to_numpy()
-    year, now = games["season"][0], days(fetched_at)
-    kickoff, day = (games[name].to_numpy().astype(np.float64) for name in ("kickoff_day", "day"))
-    is_decided, is_listed = games["completed"].to_numpy(), (games["state"] != State.NOT_PLAYED).to_numpy()
-    is_postseason = (games["season_type"] == "postseason").to_numpy()
-    listed_week = games["week"].to_numpy().astype(np.float64)
-    week = np.zeros(games.height, dtype=np.int64)
-    week[is_fbs] = weeks_in_time_order(
-        *(each[is_fbs] for each in (listed_week, day, kickoff, is_postseason, is_decided))
-    )
-    if not is_fbs.all():
-        week[~is_fbs] = weeks_beside(week[is_fbs], day[is_fbs], listed_week[~is_fbs], day[~is_fbs])
 
-    through = _week_reached(week[is_fbs & is_listed], is_decided[is_fbs & is_listed])
-    # A kickoff that is not set may be at any hour of its day.
-    latest_start = np.where(games["game_time"].is_null().to_numpy(), kickoff + 1, kickoff)
-    is_open = is_listed & ~is_decided
-    is_passed = np.zeros(games.height, dtype=bool)
-    for rows in is_fbs, ~is_fbs:
-        is_passed[rows] = _is_passed(
-            through, now, *(each[rows] for each in (week, kickoff, latest_start, is_open, is_decided))
-        )
-    is_passed |= is_open & games["is_postponed"].to_numpy() & (week <= through)
-    is_to_come = is_open & ~is_passed
+def timeline(games: Listing, fetched_at: datetime, has_placeholders: bool) -> Timeline:
+    """Of one season. The games with an FBS side set the calendar, and the FCS's own follow it."""
+    now, is_fbs = days(fetched_at), games.has_fbs_side
+    sets_calendar = is_fbs & ~games.is_called_off
+    week = find_weeks(games)
+    week_reached = _week_reached(week[sets_calendar], games.is_decided[sets_calendar])
 
-    is_football = not (games["home_is_fbs"].all() and games["away_is_fbs"].all())
-    title_week = find_title_week(games, week, is_fbs & is_listed & ~is_postseason)
-    is_title_game = find_title_games(games, week, title_week, is_decided | is_to_come)
-    is_left, is_in = is_fbs & is_to_come, is_fbs & is_decided
-    stage = Stage.REGULAR if is_in.any() else Stage.PRESEASON
-    if not (is_left & (week <= title_week) & ~is_postseason).any() and (is_title_game | is_fbs & is_postseason).any():
+    is_moved_past = np.zeros(len(games), dtype=bool)
+    for division in is_fbs, ~is_fbs:
+        is_moved_past[division] = _is_moved_past(games[division], week[division], week_reached, now)
+    is_to_come = ~games.is_called_off & ~games.is_decided & ~is_moved_past
+
+    title_week = find_title_week(games, week, sets_calendar & ~games.is_postseason)
+    is_title_game = find_title_games(games, week, title_week, games.is_decided | is_to_come)
+
+    is_left = is_fbs & is_to_come
+    is_selection_awaited = (is_left & ~games.is_postseason & (week <= title_week)).any()
+    has_something_at_the_end = (is_title_game | (is_fbs & games.is_postseason)).any()
+    if not is_left.any() and _is_over(games, week, now, has_placeholders):
+        stage = Stage.OVER
+        week[~is_fbs] = week[~is_fbs].clip(max=week_reached)  # the FCS's final may be the last game of all
+    elif has_something_at_the_end and not is_selection_awaited:
         stage = Stage.POSTSEASON
-    if is_in.any() and not is_left.any():
-        last_day = np.nanmax(day[is_in], initial=-np.inf)
-        if not is_football:
-            stage = Stage.OVER if now > last_day + _LONG_OVER else stage
-        elif _has_champion(year, week[is_in], is_postseason[is_in], last_day, now, has_placeholders):
-            stage = Stage.OVER
-    if stage == Stage.OVER:
-        week[~is_fbs] = week[~is_fbs].clip(max=through)  # the FCS's final may be the last game of all
+    else:
+        stage = Stage.REGULAR if (is_fbs & games.is_decided).any() else Stage.PRESEASON
 
-    coming_week = week[is_left & (week > through)].min(initial=week.max())
-    return pl.DataFrame(
-        {
-            "state": games["state"].clone().scatter(np.flatnonzero(is_passed), State.NOT_PLAYED.value),
-            "week": week.astype(np.int32),
-            "is_title_game": is_title_game,
-            "is_next": is_to_come & ((week <= coming_week) | (stage == Stage.POSTSEASON)),
-            "known_week": _known_weeks(games, week, title_week, is_title_game, is_postseason).astype(np.int32),
-            "season_week": np.full(len(week), through, dtype=np.int32),
-            "title_week": np.full(len(week), title_week, dtype=np.int32),
-            "season_stage": pl.Series([stage.value]).new_from_index(0, len(week)),
-        }
-    )
+    coming_week = week[is_left & (week > week_reached)].min(initial=week.max())
+    is_next = is_to_come & ((week <= coming_week) | (stage == Stage.POSTSEASON))
+    known_week = _known_weeks(games, week, title_week, is_title_game)
+    return Timeline(week_reached, title_week, stage, week, known_week, is_moved_past, is_title_game, is_next)
 
 
 def days(moment: datetime) -> float:
@@ -117,45 +102,57 @@ def _week_reached(week: Ints, is_decided: Bools) -> int:
     reached = 0
     for each in np.flatnonzero(decided > undecided).tolist():
         since = slice(reached + 1, each + 1)
-        if decided[each] >= _A_SLATE or decided[since].sum() > undecided[since].sum():
+        if decided[each] >= _RESULTS_OF_A_REAL_WEEK or decided[since].sum() > undecided[since].sum():
             reached = each
     return reached
 
 
-def _is_passed(
-    through: int, now: float, week: Ints, kickoff: Floats, latest_start: Floats, is_open: Bools, is_decided: Bools
-) -> Bools:
-    """The games without a result that the season has moved past."""
-    last_result = np.nanmax(kickoff[is_decided & (week <= through)], initial=-np.inf)
-    is_live = now < last_result + _STILL_LIVE
-    # Long afterwards the clock says nothing of where the games stop, but the last result does.
-    is_ahead = latest_start + _LONGEST_GAME > now if is_live else kickoff > last_result
-    in_latest = is_open & (week == through) & ~is_ahead
-    if in_latest.sum() > max(USUAL_CANCELLATIONS, _USUAL_CANCELLED_SHARE * (week == through).sum()):
-        in_latest[:] = False
-    return in_latest | (is_open & (week < through))
+def _is_moved_past(games: Listing, week: Ints, week_reached: int, now: float) -> Bools:
+    """The unplayed games of earlier weeks, and those of the latest week that are postponed or should have ended."""
+    is_unplayed, in_latest_week = ~games.is_called_off & ~games.is_decided, week == week_reached
+    last_result = np.nanmax(games.kickoff[games.is_decided & (week <= week_reached)], initial=-np.inf)
+    if now < last_result + _STILL_LIVE:
+        # A kickoff that is not set may be at any hour of its day.
+        latest_start = np.where(games.has_time, games.kickoff, games.kickoff + 1)
+        may_yet_end = latest_start + _LONGEST_GAME > now
+    else:
+        # Long afterwards the clock says nothing of where the games stop, but the last result does.
+        may_yet_end = games.kickoff > last_result
+
+    should_have_ended = is_unplayed & in_latest_week & ~may_yet_end
+    is_source_late = should_have_ended.sum() > max(USUAL_CANCELLATIONS, _USUAL_CANCELLED_SHARE * in_latest_week.sum())
+    is_given_up = games.is_postponed if is_source_late else games.is_postponed | should_have_ended
+    return is_unplayed & ((week < week_reached) | (in_latest_week & is_given_up))
 
 
-def _has_champion(
-    year: int, week: Ints, is_postseason: Bools, last_day: float, now: float, has_placeholders: bool
-) -> bool:
-    """For a football season with no game left on its list, which between rounds is not the end."""
-    in_last_week = is_postseason[week == week.max()]
-    if not in_last_week.any():
+def _is_over(games: Listing, week: Ints, now: float, has_placeholders: bool) -> bool:
+    """For a season with no game left on its list, which between the playoff's rounds is not the end."""
+    is_result = games.has_fbs_side & games.is_decided
+    if not is_result.any():
         return False
-    is_final = len(in_last_week) == 1 and not -np.inf < last_day < days(datetime(year, 12, 28))
-    if now >= days(datetime(year + 1, 2, 1)):
-        return is_final or year < FIRST_PLAYOFF_SEASON
-    return is_final and not has_placeholders
+    last_day = np.nanmax(games.day[is_result], initial=-np.inf)
+    if games.home_is_fbs.all() and games.away_is_fbs.all():
+        return bool(now > last_day + _LONG_OVER)
+
+    in_last_week = is_result & (week == week[is_result].max())
+    if not games.is_postseason[in_last_week].any():
+        return False
+    # The final is the only game of its week, and is never before 28 December.
+    is_too_early = np.isfinite(last_day) and last_day < days(datetime(games.year, 12, 28))
+    has_had_final = bool(in_last_week.sum() == 1 and not is_too_early)
+    if now >= days(datetime(games.year + 1, 2, 1)):
+        return has_had_final or games.year < FIRST_PLAYOFF_SEASON
+    return has_had_final and not has_placeholders
 
 
-def _known_weeks(games: pl.DataFrame, week: Ints, title_week: int, is_title_game: Bools, is_postseason: Bools) -> Ints:
+def _known_weeks(games: Listing, week: Ints, title_week: int, is_title_game: Bools) -> Ints:
     """The week after which each pairing was known. A playoff game follows from both sides' rounds before."""
     known = np.where(is_title_game, title_week - 1, 0)
-    home, away = games["home_team_id"].to_numpy(), games["away_team_id"].to_numpy()
+    postseason = np.flatnonzero(games.is_postseason)
     last_played: dict[int, int] = {}
-    for game in sorted(np.flatnonzero(is_postseason).tolist(), key=week.__getitem__):
-        earlier = max(last_played.get(team, title_week) for team in (home[game], away[game]))
-        known[game] = min(earlier, week[game] - 1)
-        last_played[home[game]] = last_played[away[game]] = week[game]
+    for game in postseason[np.argsort(week[postseason], kind="stable")].tolist():
+        home, away, its_week = games.home_id.item(game), games.away_id.item(game), week.item(game)
+        earlier = max(last_played.get(home, title_week), last_played.get(away, title_week))
+        known[game] = min(earlier, its_week - 1)
+        last_played[home] = last_played[away] = its_week
     return known

@@ -2,24 +2,30 @@
 
 import numpy as np
 
-from lrmc.model.numerics import Bools, Floats, Ints
+from lrmc.model.games.listing import Listing
+from lrmc.model.numerics import Floats, Ints
 
 _A_TUESDAY = 5  # 6 January 1970, in days since that year began
 _EARLIEST_IN_WEEK = 5  # days before a week's middle game: Monday, for a Saturday
 _FARTHEST_MOVE = 200  # days; a date beyond this is a slip, and the listed week is the better guide
 
 
-def weeks_in_time_order(listed: Floats, day: Floats, kickoff: Floats, is_postseason: Bools, is_played: Bools) -> Ints:
-    """The source's week until the postseason starts, and calendar weeks after that or without one.
+def find_weeks(games: Listing) -> Ints:
+    is_fbs, week = games.has_fbs_side, np.zeros(len(games), dtype=np.int64)
+    week[is_fbs] = _fbs_weeks(games[is_fbs])
+    if not is_fbs.all():
+        week[~is_fbs] = _fcs_weeks(week[is_fbs], games.day[is_fbs], games.source_week[~is_fbs], games.day[~is_fbs])
+    return week
 
-    `listed` is the source's week, and `day` counts days. Either is NaN where unknown.
-    """
-    calendar = _calendar_week(day)
-    is_late = is_postseason | (kickoff >= np.nanmin(kickoff[is_postseason], initial=np.inf))
-    week = _moved_to_their_dates(np.where(is_late, np.nan, listed), day)
+
+def _fbs_weeks(games: Listing) -> Ints:
+    """The source's week until the postseason starts, and calendar weeks after that or without one."""
+    calendar = _calendar_week(games.day)
+    is_late = games.is_postseason | (games.kickoff >= np.nanmin(games.kickoff[games.is_postseason], initial=np.inf))
+    week = _moved_to_their_dates(np.where(is_late, np.nan, games.source_week), games.day)
     week = np.where(np.isnan(week), calendar - np.nanmin(calendar, initial=np.inf) + 1, week)
     # With neither a week nor a date, all that is known is that results come before fixtures.
-    week = np.where(np.isnan(week), np.where(is_played | ~is_played.any(), 1, 2), week).clip(1)
+    week = np.where(np.isnan(week), np.where(games.is_decided | ~games.is_decided.any(), 1, 2), week).clip(1)
 
     since_bowls_began = np.nan_to_num(calendar - np.nanmin(calendar[is_late], initial=np.inf), neginf=0)
     return np.where(is_late, week[~is_late].max(initial=0) + 1 + since_bowls_began, week).astype(np.int64)
@@ -62,7 +68,7 @@ def _middle_days(listed: Floats, day: Floats) -> dict[float, float]:
     return kept
 
 
-def weeks_beside(fbs_week: Ints, fbs_day: Floats, listed: Floats, day: Floats) -> Ints:
+def _fcs_weeks(fbs_week: Ints, fbs_day: Floats, listed: Floats, day: Floats) -> Ints:
     """The FBS week of each FCS game, by its date. The FCS's own playoffs start in November, and renumber nothing."""
     is_dated = ~np.isnan(fbs_day)
     if not is_dated.any():
