@@ -16,7 +16,8 @@ def with_states(games: pl.DataFrame, fetched_at: datetime) -> pl.DataFrame:
     """Add `state`, `is_repeat`, and the `reason` why a game is not an ordinary one. Only a result keeps its score."""
 
     def flag(name: str) -> Bools:
-        return games[name].fill_null(False).to_numpy()
+        column = games[name]
+        return (column.fill_null(False) if column.has_nulls() else column).to_numpy()
 
     home, away = (games[f"{side}_points"].to_numpy().astype(np.float64) for side in ("home", "away"))
     season, completed, is_postponed = games["season"].to_numpy(), flag("completed"), flag("is_postponed")
@@ -66,20 +67,27 @@ def with_states(games: pl.DataFrame, fetched_at: datetime) -> pl.DataFrame:
 
 def _repeats(games: pl.DataFrame, rule: Ints, home_points: Floats, away_points: Floats) -> Bools:
     """Of two copies the later is kept: the earlier is a bare date, from the older record."""
-    home, away, season, game_id, kickoff = (
-        games[name].to_numpy() for name in ("home_team_id", "away_team_id", "season", "game_id", "kickoff_day")
-    )
-    lower_ids_points = np.where(home < away, home_points, away_points)
-    same = [season, rule, np.minimum(home, away), np.maximum(home, away), lower_ids_points, home_points + away_points]
-    order = np.lexsort([game_id, kickoff, *same])
+    home, away = games["home_team_id"].to_numpy(), games["away_team_id"].to_numpy()
+    same = {
+        "season": games["season"].to_numpy(),
+        "rule": rule,
+        "lower_id": np.minimum(home, away),
+        "higher_id": np.maximum(home, away),
+        "lower_ids_points": np.where(home < away, home_points, away_points),
+        "total_points": home_points + away_points,
+    }
+    is_repeat = np.zeros(games.height, dtype=bool)
+    # Most lists have no two rows alike, and counting them is far quicker than sorting them.
+    if pl.DataFrame(same).hash_rows().n_unique() == games.height:
+        return is_repeat
+
+    game_id, kickoff = games["game_id"].to_numpy(), games["kickoff_day"].to_numpy()
+    order = np.lexsort([game_id, kickoff, *same.values()])
     one, following = order[:-1], order[1:]
     apart = kickoff[following] - kickoff[one]
-    # Outside college football, two set times are two games.
-    is_timed = (
-        games["game_time"].is_not_null() & ~games["home_division"].is_in(["fbs", "fcs"]).fill_null(False)
-    ).to_numpy()
+    # A Division I football team never plays twice in a day. For any other, two set times are two games.
+    is_timed = (games["has_time"] & ~games["home_division"].is_in(["fbs", "fcs"]).fill_null(False)).to_numpy()
     is_doubleheader = is_timed[one] & is_timed[following] & (apart >= 1 / 24) & (kickoff[one] % 1 > 0)
     is_near = ((apart < 1) & ~is_doubleheader) | (game_id[following] == game_id[one])
-    is_repeat = np.zeros(games.height, dtype=bool)
-    is_repeat[one] = is_near & np.all([each[one] == each[following] for each in same], axis=0)
+    is_repeat[one] = is_near & np.all([each[one] == each[following] for each in same.values()], axis=0)
     return is_repeat
