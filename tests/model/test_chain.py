@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+from scipy.sparse.csgraph import connected_components
 
+from lrmc.errors import LrmcError
 from lrmc.model import matrix, numerics
 from lrmc.model.chain import Chain, build_chain, steady_state
 from lrmc.model.games.regression import Regression
@@ -80,3 +82,16 @@ def test_the_regression_is_weighted_least_squares_with_the_priors_as_games(dense
 def test_a_system_wrongly_taken_for_positive_definite_is_still_solved():
     swap = numerics.Entries(np.array([0, 1]), np.array([1, 0]), np.ones(2), 2)
     assert numerics.solve(swap, np.zeros(2), np.array([3.0, 5.0]), is_positive_definite=True).tolist() == [5, 3]
+
+
+@pytest.mark.parametrize("links", [0, 100, 250, 2000])
+def test_connected_groups_are_scipys(links):
+    row, column = np.random.default_rng(links).integers(0, 400, (2, links))
+    entries = numerics.Entries(row, column, np.ones(links), 400)
+    expected = connected_components(entries.to_sparse(), directed=False)[1]
+    assert numerics.connected_groups(entries).tolist() == expected.tolist()
+
+
+def test_a_chain_with_two_ends_has_no_single_steady_state():
+    with pytest.raises(LrmcError, match="no single steady state"):
+        steady_state(chain_of([[1, 0, 0], [0.5, 0, 0.5], [0, 0, 1]]))

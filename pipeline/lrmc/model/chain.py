@@ -11,10 +11,9 @@ chance that i is the better team by one game against j, and N_i the weight of al
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from lrmc.errors import LrmcError
-from lrmc.model.numerics import Entries, Floats, Ints, solve, totals
+from lrmc.model.numerics import Entries, Floats, Ints, connected_groups, solve, totals
 
 # A certain result would cut the chain in two.
 _LEAST_DOUBT = 1e-9
@@ -51,7 +50,7 @@ def steady_state(chain: Chain) -> tuple[Floats, Ints]:
     Groups that never meet each get a share equal to their share of the states. They are numbered
     from 1, largest first.
     """
-    _, group = connected_components(chain.matrix.to_sparse(), directed=False)
+    group = connected_groups(chain.matrix)
     members = np.bincount(group)
     numbers = np.argsort(np.argsort(-members, kind="stable")) + 1
     return steady_state_of_groups(chain, group), numbers[group]

@@ -43,12 +43,16 @@ def from_rows(rows: pl.DataFrame) -> Chains:
         rows[name].to_numpy() for name in ("from_team_id", "to_team_id", "probability", "row_weight")
     )
     starts = np.flatnonzero((week[1:] != week[:-1]) | (is_posts[1:] != is_posts[:-1])) + 1
+    is_new_row = np.insert(from_id[1:] != from_id[:-1], 0, True)
+    is_new_row[starts] = True
     chains = {}
     for start, end in pairwise([0, *starts.tolist(), rows.height]):
         its = slice(start, end)
-        team_ids, first, source = np.unique(from_id[its], return_index=True, return_inverse=True)
-        matrix = Entries(source, np.searchsorted(team_ids, to_id[its]), probability[its], len(team_ids))
-        chains[int(week[start]), rows["chain"][start]] = Chain(team_ids, row_weight[its][first], matrix)
+        first_of_row = start + np.flatnonzero(is_new_row[its])
+        team_ids = from_id[first_of_row]
+        row, column = np.cumsum(is_new_row[its]) - 1, np.searchsorted(team_ids, to_id[its])
+        matrix = Entries(row, column, probability[its], len(team_ids))
+        chains[int(week[start]), rows["chain"][start]] = Chain(team_ids, row_weight[first_of_row], matrix)
     return chains
 
 

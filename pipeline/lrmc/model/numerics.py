@@ -42,6 +42,21 @@ class Entries:
         return sparse.csr_array((self.value, (self.row, self.column)), shape=(self.size, self.size))
 
 
+def connected_groups(matrix: Entries) -> Ints:
+    """Each index's group, where an entry joins its row and column. They are numbered from 0, by their lowest index."""
+    leader = np.arange(matrix.size)
+    one, other = matrix.row, matrix.column
+    while (is_apart := one != other).any():
+        one, other = one[is_apart], other[is_apart]
+        # Of two leaders that an entry joins, the higher follows the lower, and its followers go with it.
+        np.minimum.at(leader, np.maximum(one, other), np.minimum(one, other))
+        while (leader[leader] != leader).any():
+            leader = leader[leader]
+        one, other = leader[one], leader[other]
+    is_leader = leader == np.arange(matrix.size)
+    return (np.cumsum(is_leader) - 1)[leader]
+
+
 def solve(matrix: Entries, diagonal: Floats, right: Floats, is_positive_definite: bool = False) -> Floats:
     """Solve (matrix + diag(diagonal)) x = right. A positive definite system takes half the time."""
     if matrix.size > DENSE_LIMIT:
@@ -54,7 +69,10 @@ def solve(matrix: Entries, diagonal: Floats, right: Floats, is_positive_definite
         # Rounding can spoil that property, and the general method does without it.
         if not failed:
             return np.asarray(solution)
-    return np.linalg.solve(system, right)
+    _, _, solution, failed = lapack.dgesv(system, right, overwrite_a=True)
+    if failed:
+        raise np.linalg.LinAlgError("Singular matrix")
+    return np.asarray(solution)
 
 
 def _solve_sparse(system: Matrix, right: Floats) -> Floats:
