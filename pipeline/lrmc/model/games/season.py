@@ -101,8 +101,8 @@ class Season:
     def is_exhibition(self) -> Bools:
         """The bowls outside the playoff, in a season whose source says which games start the playoff."""
         rounds, is_bowl = self.games["playoff_round"], ~self.is_regular & self.is_between_ranked
-        has_playoff = rounds.filter(is_bowl).is_in(["first_round", "semifinal"]).any()
-        return is_bowl & rounds.is_null().to_numpy() & has_playoff
+        has_playoff = not {"first_round", "semifinal"}.isdisjoint(rounds.filter(is_bowl))
+        return is_bowl & rounds.is_null().to_numpy() if has_playoff else np.zeros_like(is_bowl)
 
     @cached_property
     def is_within_conference(self) -> Bools:
@@ -133,7 +133,7 @@ class Season:
         rows = rows[np.argsort(values.is_not_null().to_numpy()[rows], kind="stable")] if values.has_nulls() else rows
         latest = np.zeros(self.size, dtype=np.int64)
         latest[self._side_team[rows]] = rows  # of several for one team, the last is assigned
-        return values.gather(latest)
+        return values[latest]
 
     @cached_property
     def _sides_in_time_order(self) -> Ints:

@@ -31,4 +31,5 @@ def logit_params(window: Window, training: pl.DataFrame) -> pl.DataFrame:
 
 
 def stored_rule(logit_params: pl.DataFrame) -> Logistic:
-    return Logistic(*logit_params.select("slope", "intercept", "home_edge").row(0))
+    params = logit_params.row(0, named=True)
+    return Logistic(params["slope"], params["intercept"], params["home_edge"])

@@ -20,7 +20,7 @@ _ANY_MAY_HOLD_TITLE_GAMES, _MEMBERS_FOR_A_TITLE_GAME = 2016, 12
 
 def standings_rows(whole: Season, teams: pl.DataFrame) -> pl.DataFrame:
     """The rows of `conference_standings`. `teams` is the season's rows of that feed."""
-    fbs = Season(whole.games.filter(whole.has_ranked_side))
+    fbs = whole if whole.has_ranked_side.all() else Season(whole.games.filter(whole.has_ranked_side))
     if whole.year < ALL_HOLD_TITLE_GAMES:
         fbs = _with_early_title_games(fbs)
     rows = _rows(fbs, teams, _is_guessed_title_game(fbs), breaks_ties=has_odds(Window({fbs.year: fbs}, fbs.year)))

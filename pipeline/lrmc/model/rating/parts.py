@@ -1,14 +1,16 @@
 """What an input is, and the points that it gives in one season: as arrays, and as rows of the tables of parts."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import polars as pl
 
 from lrmc.model.constants import Constants
+from lrmc.model.frames import frame_of
 from lrmc.model.games.season import Season
 from lrmc.model.numerics import Bools, Floats
 from lrmc.model.rating.model import Model
@@ -75,44 +77,54 @@ def summed(parts: Iterable[Part], shape: int | tuple[int, ...]) -> Floats:
 
 
 def prior_rows(season: Season, parts: Iterable[Part]) -> pl.DataFrame:
-    return pl.concat(
-        pl.DataFrame(
-            {
-                "season": season.year,
-                "team_id": season.team_ids,
-                "part": part.name,
-                "label": part.label,
-                "points": part.points,
-            }
-        )
-        for part in parts
-    ).drop_nans("points")
+    frames = []
+    for part in parts:
+        has_points = ~np.isnan(part.points)
+        rows = {"team_id": season.team_ids[has_points], "points": part.points[has_points]}
+        frames.append(frame_of({"season": season.year, "part": part.name, "label": part.label, **rows}))
+    return pl.concat(frames)
 
 
 def game_rows(season: Season, parts: Iterable[Part]) -> pl.DataFrame:
     """Evidence is the home side's."""
     sides = season.team_ids[np.array([season.schedule.home, season.schedule.away])]
-    frames = [_GAME_PARTS.to_frame()]
+    frames = []
     for part in parts:
-        side, game = np.nonzero(~np.isnan(np.atleast_2d(part.points)))
-        about = season.year, part.name, part.label, part.kind.value, part.why, part.weight, part.decay
-        rows = season.games["game_id"].gather(game), sides[side, game], np.atleast_2d(part.points)[side, game]
-        if len(game):
-            frames.append(pl.DataFrame(dict(zip(_GAME_PARTS, (*about, *rows), strict=True)), _GAME_PARTS))
-    return pl.concat(frames)
+        points = np.atleast_2d(part.points)
+        side, game = np.nonzero(~np.isnan(points))
+        columns = {
+            "season": season.year,
+            "part": part.name,
+            "label": part.label,
+            "kind": part.kind.value,
+            "why": part.why,
+            "weight": part.weight,
+            "decay": part.decay,
+            "game_id": season.games["game_id"].to_numpy()[game],
+            "team_id": sides[side, game],
+            "points": points[side, game],
+        }
+        frames.append(frame_of(columns, _GAME_PARTS))
+    return pl.concat(frames) if frames else _GAME_PARTS.to_frame()
 
 
 def stored_game_parts(season: Season, rows: pl.DataFrame) -> list[Part]:
     """Back from `game_rows`."""
-    game_ids, parts = season.games["game_id"].to_numpy(), []
+    game_ids = season.games["game_id"].to_numpy()
     order = np.argsort(game_ids)
-    groups = rows.partition_by("part", "label", "kind", "weight", "decay", "why", as_dict=True)
-    for (name, label, kind, weight, decay, why), its in groups.items():
-        game = order[np.searchsorted(game_ids, its["game_id"].to_numpy(), sorter=order)]
-        is_away = its["team_id"].to_numpy() != season.team_ids[season.schedule.home[game]]
-        points = np.zeros((2, len(game_ids)))
-        np.add.at(points, (1 * is_away, game), its["points"].to_numpy())
-        points[:, np.setdiff1d(np.arange(len(game_ids)), game)] = np.nan
+    game = order[np.searchsorted(game_ids, rows["game_id"].to_numpy(), sorter=order)]
+    side = np.where(rows["team_id"].to_numpy() == season.team_ids[season.schedule.home[game]], 0, 1)
+
+    rows_of: defaultdict[tuple[Any, ...], list[int]] = defaultdict(list)
+    descriptions = (rows[name].to_list() for name in ("part", "label", "kind", "weight", "decay", "why"))
+    for row, description in enumerate(zip(*descriptions, strict=True)):
+        rows_of[description].append(row)
+
+    parts = []
+    for (name, label, kind, weight, decay, why), its in rows_of.items():
+        points = np.full((2, len(game_ids)), np.nan)
+        points[:, game[its]] = 0
+        np.add.at(points, (side[its], game[its]), rows["points"].to_numpy()[its])
         parts.append(Part(name, label, Kind(kind), points if kind == Kind.SITUATION else points[0], weight, decay, why))
     return parts
 

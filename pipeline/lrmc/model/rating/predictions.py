@@ -51,13 +51,13 @@ def predictions(season: Season, situations: Situations, weekly: Sequence[Strengt
         scores = expected_scores(weekly[week], season.schedule.home[rows], season.schedule.away[rows], margin)
         for name, values in ({"home_margin": margin, "home_win_probability": chance} | scores).items():
             columns[name][rows] = values
-    return (
-        season.games.select("game_id", "season", "week", "home_team_id", "away_team_id", "neutral_site")
-        .with_columns(
+    table = season.games[["game_id", "season", "week", "home_team_id", "away_team_id", "neutral_site"]].hstack(
+        [
             *(pl.Series(name, values, nan_to_null=True) for name, values in columns.items()),
-            home_team=season.teams["team"].gather(season.schedule.home),
-            away_team=season.teams["team"].gather(season.schedule.away),
-            rating_week=rating_week,
-        )
-        .filter(season.is_final | ~season.is_decided)
+            season.teams["team"][season.schedule.home].alias("home_team"),
+            season.teams["team"][season.schedule.away].alias("away_team"),
+            pl.Series("rating_week", rating_week),
+        ]
     )
+    is_forfeit = season.is_decided & ~season.is_final
+    return table.filter(~is_forfeit) if is_forfeit.any() else table

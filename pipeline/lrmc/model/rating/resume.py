@@ -1,5 +1,7 @@
 """What a team has earned: its record, its schedule, and how hard that record was to get."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from lrmc.model.constants import TOP_TEAMS
@@ -9,28 +11,42 @@ from lrmc.model.numerics import Bools, Floats, Ints, totals
 from lrmc.model.rating.in_season import Strengths
 
 
-def resume(season: Season, week: int, strengths: Strengths, among: Bools) -> dict[str, Floats]:
-    """Columns of `weekly_ratings` for every team; NaN where there are no games to judge."""
-    games, record = season.results[season.results.week <= week], season.schedule[season.is_known(week)].both_ways()
-    sides = games.both_ways()
-    team, opponent = sides.home, sides.away
-    wins, losses, ties = (
-        totals(record.home, outcome, season.size)
-        for outcome in (record.margin > 0, record.margin < 0, record.margin == 0)
-    )
-
+def resumes(season: Season, strengths: Mapping[int, Strengths], among: Bools) -> dict[str, Floats]:
+    """Columns of `weekly_ratings`, at [week, team], for the weeks of `strengths`. NaN is with no games to judge."""
+    weeks, games = list(strengths), season.schedule
+    rating = np.array([each.rating for each in strengths.values()])
+    # At [week, game].
+    is_known = np.array([season.is_known(week) for week in weeks])
+    is_rated = season.is_played & (games.week <= np.array(weeks)[:, None])
     # Title games and bowls are earned, so in an earlier week they were not on the schedule yet.
-    ahead = season.schedule[~season.is_known(week) & season.is_regular & ~season.is_title_game].both_ways()
-    whole_losses = totals(team, (1 - np.sign(sides.margin)) / 2, season.size).astype(np.int64)
-    at_most = top_team_losses(among, games, strengths, whole_losses.max())
-    matched = at_most[whole_losses, np.arange(season.size)]
+    is_ahead = ~is_known & season.is_regular & ~season.is_title_game
+    # The place of each side's team in an array by week and team.
+    home, away = (np.arange(len(weeks))[:, None] * season.size + side for side in (games.home, games.away))
+
+    def by_team(of_home: Floats | Bools, of_away: Floats | Bools) -> Floats:
+        sums = totals(home.ravel(), of_home.ravel(), rating.size) + totals(away.ravel(), of_away.ravel(), rating.size)
+        return sums.reshape(rating.shape)
+
+    def opponents_mean(counts: Bools) -> Floats:
+        total = by_team(counts * rating[:, games.away], counts * rating[:, games.home])
+        count = by_team(counts, counts)
+        return np.divide(total, count, out=np.full(count.shape, np.nan), where=count > 0)
+
+    home_won, away_won, tied = games.margin > 0, games.margin < 0, games.margin == 0
+    sos_played = opponents_mean(is_rated)
+    # Two ties count as a loss.
+    losses = by_team(is_rated * (away_won + tied / 2), is_rated * (home_won + tied / 2)).astype(np.int64)
+    matched = [
+        top_team_losses(among, games[rows], its_strengths, lost.max())[lost, np.arange(season.size)]
+        for its_strengths, rows, lost in zip(strengths.values(), is_rated, losses, strict=True)
+    ]
     return {
-        "wins": wins,
-        "losses": losses,
-        "ties": ties,
-        "sos_played": _mean_by_team(team, strengths.rating[opponent], season.size),
-        "sos_remaining": _mean_by_team(ahead.home, strengths.rating[ahead.away], season.size),
-        "strength_of_record": np.where(games.games_played(season.size) > 0, matched, np.nan),
+        "wins": by_team(is_known & home_won, is_known & away_won),
+        "losses": by_team(is_known & away_won, is_known & home_won),
+        "ties": by_team(is_known & tied, is_known & tied),
+        "sos_played": sos_played,
+        "sos_remaining": opponents_mean(is_ahead),
+        "strength_of_record": np.where(np.isnan(sos_played), np.nan, matched),
     }
 
 
@@ -43,11 +59,11 @@ def top_team_loss_chance(among: Bools, strengths: Strengths, opponent: Ints, sit
 
 def top_team_losses(among: Bools, games: Results, strengths: Strengths, most: int) -> Floats:
     """At [k, team], the chance that such a team loses at most k of that team's games."""
-    sides = games.both_ways()
-    order = np.argsort(sides.home, kind="stable")
+    sides, played = games.both_ways(), games.games_played(len(among))
+    order = np.argsort(sides.home.astype(np.min_scalar_type(len(among))), kind="stable")  # small types sort faster
     team = sides.home[order]
-    game_number = np.arange(len(team)) - np.searchsorted(team, team)
-    chances = np.zeros((game_number.max(initial=0) + 1, len(among)))
+    game_number = np.arange(len(team)) - (np.cumsum(played) - played)[team]
+    chances = np.zeros((played.max(), len(among)))
     chances[game_number, team] = top_team_loss_chance(among, strengths, sides.away, games.site)[order]
 
     exactly = np.zeros((most + 1, len(among)))
@@ -57,8 +73,3 @@ def top_team_losses(among: Bools, games: Results, strengths: Strengths, most: in
         exactly -= lost
         exactly[1:] += lost[:-1]
     return exactly.cumsum(axis=0).clip(0, 1)
-
-
-def _mean_by_team(team: Ints, values: Floats, size: int) -> Floats:
-    games = np.bincount(team, minlength=size)
-    return np.divide(totals(team, values, size), games, out=np.full(size, np.nan), where=games > 0)

@@ -21,5 +21,7 @@ def stored_situations(season: Season, game_parts: pl.DataFrame, models: pl.DataF
 def stored_season(
     season: Season, priors: pl.DataFrame, game_parts: pl.DataFrame, logit_params: pl.DataFrame, models: pl.DataFrame
 ) -> InSeason:
-    start = Start(*logit_params.select("margin_home_edge", "margin_scale", "mean_total").row(0))
-    return InSeason(season, priors.sort("team_id"), stored_game_parts(season, game_parts), start, stored_model(models))
+    """`priors` is in order of `team_id`, as it was written."""
+    params = logit_params.row(0, named=True)
+    start = Start(params["margin_home_edge"], params["margin_scale"], params["mean_total"])
+    return InSeason(season, priors, stored_game_parts(season, game_parts), start, stored_model(models))

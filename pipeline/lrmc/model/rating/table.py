@@ -6,12 +6,13 @@ import numpy as np
 import polars as pl
 
 from lrmc.model.chain import Chain
+from lrmc.model.frames import frame_of
 from lrmc.model.games.season import Season
 from lrmc.model.lrmc.methods import Rule
 from lrmc.model.lrmc.posts import lrmc_ratings, posts_chain
 from lrmc.model.numerics import Bools, Floats
 from lrmc.model.rating.in_season import InSeason, Strengths
-from lrmc.model.rating.resume import resume
+from lrmc.model.rating.resume import resumes
 
 RATING_COLUMNS = [
     *("season", "week", "team_id", "team", "conference", "wins", "losses", "ties"),
@@ -28,36 +29,37 @@ _MEASURES = (
 
 
 def rank(values: Floats) -> Floats:
-    """1 for the highest. Values that differ only by rounding error share a rank, and NaN has none."""
-    ordered = np.sort(-values)
-    return np.where(np.isnan(values), np.nan, np.searchsorted(ordered, -values - 1e-9) + 1.0)
+    """In each row, 1 for the highest. Values that differ only by rounding error share a rank, and NaN has none."""
+    order = np.argsort(-values)
+    ordered, ranks = np.take_along_axis(-values, order, axis=1), np.empty(values.shape)
+    np.put_along_axis(ranks, order, [np.searchsorted(row, row - 1e-9) + 1 for row in ordered], axis=1)
+    return np.where(np.isnan(values), np.nan, ranks)
 
 
 def weekly_ratings(
     season: Season, strengths: Mapping[int, Strengths], posts: Mapping[int, Chain | None], among: Bools
 ) -> pl.DataFrame:
     """A row for each team `among` these in each week of `posts`. `strengths` also holds each week before."""
-    weeks = [_week(season, week, strengths, chain, among) for week, chain in posts.items()]
-    teams = season.teams[np.tile(np.flatnonzero(among), len(weeks))]
-    columns = {column.name: column for column in teams}
-    for name in weeks[0]:
-        values = np.concatenate([week[name] for week in weeks])
+    figures = _figures(season, strengths, posts, among)
+    order = np.lexsort([figures["rank"].ravel(), figures["week"].ravel()])
+    teams = np.tile(np.flatnonzero(among), len(posts))[order]
+    columns = {column.name: column[teams] for column in season.teams}
+    for name, values in figures.items():
         # A rating is never absent, so its NaN must stay for the checks to find.
-        column = pl.Series(name, values, nan_to_null=name not in ("rating", "rating_sd"))
+        column = pl.Series(name, values.ravel()[order], nan_to_null=name not in ("rating", "rating_sd"))
         columns[name] = column if name in _MEASURES else column.cast(pl.Int32)
-    table = pl.DataFrame([columns[name] for name in RATING_COLUMNS])
-    return table[np.lexsort([columns[name].to_numpy() for name in ("rank", "week")])]
+    return pl.DataFrame([columns[name] for name in RATING_COLUMNS])
 
 
 def non_fbs_ratings(season: Season, strengths: Mapping[int, Strengths]) -> pl.DataFrame:
     others = np.flatnonzero(~season.is_ranked)
-    teams = season.teams[np.tile(others, len(strengths))]
-    return pl.DataFrame(
+    teams = np.tile(others, len(strengths))
+    return frame_of(
         {
-            "season": np.full(teams.height, season.year),
+            "season": season.year,
             "week": np.repeat(list(strengths), len(others)),
-            "team_id": teams["team_id"],
-            "team": teams["team"],
+            "team_id": season.team_ids[teams],
+            "team": season.teams["team"][teams],
             "rating": np.concatenate([week.rating[others] for week in strengths.values()]),
             "rating_sd": np.concatenate([week.sd[others] for week in strengths.values()]),
             "offense": np.concatenate([week.offense[others] for week in strengths.values()]),
@@ -68,12 +70,14 @@ def non_fbs_ratings(season: Season, strengths: Mapping[int, Strengths]) -> pl.Da
 
 def rated_weeks(model: InSeason, strengths: Mapping[int, Strengths]) -> pl.DataFrame:
     season, weeks = model.season, list(strengths)
-    last_counted = pl.Series(np.searchsorted(season.results.week, weeks, side="right") - 1).replace(-1, None)
+    counted = np.searchsorted(season.results.week, weeks, side="right")
 
     def through(column: str) -> pl.Series:
-        return season.games[column].filter(season.is_played).cum_max().forward_fill().gather(last_counted)
+        """The latest among the games counted in each week; null with none."""
+        times = season.games[column].to_numpy()[season.is_played]
+        return pl.Series(np.fmax.accumulate(np.insert(times, 0, np.datetime64("NaT")))[counted])
 
-    return pl.DataFrame(
+    return frame_of(
         {
             "season": season.year,
             "week": weeks,
@@ -88,7 +92,7 @@ def rated_weeks(model: InSeason, strengths: Mapping[int, Strengths]) -> pl.DataF
             "win_bonus": model.c.win_bonus * model.scale[weeks],
             "decay": model.c.decay,
             "sharpness": model.c.sharpness,
-            "mean_total": pl.Series([week.mean_total for week in strengths.values()]).fill_nan(None),
+            "mean_total": pl.Series(np.array([week.mean_total for week in strengths.values()]), nan_to_null=True),
         }
     )
 
@@ -97,19 +101,29 @@ def stored_strengths(
     weekly_ratings: pl.DataFrame, non_fbs_ratings: pl.DataFrame, rated_weeks: pl.DataFrame
 ) -> list[Strengths]:
     """Each week's strengths, back from one season's rows."""
-    columns = "week", "team_id", "rating", "rating_sd", "offense", "defense"
-    teams = pl.concat([weekly_ratings.select(columns), non_fbs_ratings.select(columns)]).sort("week", "team_id")
-    rating, sd, offense, defense = (teams[name].to_numpy().reshape(rated_weeks.height, -1) for name in columns[2:])
-    rest = (
-        rated_weeks.sort("week")
-        .select("home_edge", "game_sd", "average_team_rating", "mean_total", "sharpness")
-        .to_numpy()
+
+    def both(name: str) -> Floats:
+        return np.concatenate([weekly_ratings[name].to_numpy(), non_fbs_ratings[name].to_numpy()])
+
+    # At [week, team].
+    order = np.lexsort([both("team_id"), both("week")]).reshape(rated_weeks.height, -1)
+    rating, sd, total_share = (
+        both("rating")[order],
+        both("rating_sd")[order],
+        (both("offense") - both("defense"))[order],
     )
     return [
         Strengths(
-            rating[week], sd[week], home_edge, game_sd, average, offense[week] - defense[week], mean_total, sharpness
+            rating[week],
+            sd[week],
+            row["home_edge"],
+            row["game_sd"],
+            row["average_team_rating"],
+            total_share[week],
+            np.nan if row["mean_total"] is None else row["mean_total"],
+            row["sharpness"],
         )
-        for week, (home_edge, game_sd, average, mean_total, sharpness) in enumerate(rest.tolist())
+        for week, row in enumerate(sorted(rated_weeks.to_dicts(), key=lambda row: row["week"]))
     ]
 
 
@@ -121,30 +135,31 @@ def rate_week(model: InSeason, week: int, rule: Rule | None, non_fbs: str = "ign
     return weekly_ratings(season, strengths, {week: chain}, season.is_ranked)
 
 
-def _week(
-    season: Season, week: int, strengths: Mapping[int, Strengths], chain: Chain | None, among: Bools
+def _figures(
+    season: Season, strengths: Mapping[int, Strengths], posts: Mapping[int, Chain | None], among: Bools
 ) -> dict[str, Floats]:
-    lrmc_rating, group = lrmc_ratings(season, chain)
-    now = strengths[week]
+    """The table's numbers, each at [week, team]."""
+    now = {week: strengths[week] for week in posts}
+    lrmc_rating, group = np.stack([lrmc_ratings(season, chain) for chain in posts.values()], axis=1)
     everyone = {
-        "season": np.full(season.size, float(season.year)),
-        "week": np.full(season.size, float(week)),
-        "rating": now.rating,
-        "rating_sd": now.sd,
+        "season": np.full(group.shape, float(season.year)),
+        "week": np.array([np.full(season.size, float(week)) for week in now]),
+        "rating": np.array([each.rating for each in now.values()]),
+        "rating_sd": np.array([each.sd for each in now.values()]),
+        "offense": np.array([each.offense for each in now.values()]),
+        "defense": np.array([each.defense for each in now.values()]),
         "lrmc_rating": lrmc_rating,
         "schedule_group": group,
-        **resume(season, week, now, among),
-        "offense": now.offense,
-        "defense": now.defense,
+        **resumes(season, now, among),
     }
-    row = {name: values[among] for name, values in everyone.items()}
-    row["rank"] = rank(row["rating"])
-    before = rank(strengths[max(week - 1, 0)].rating[among])
+    figures = {name: values[:, among] for name, values in everyone.items()}
+    figures["rank"], figures["lrmc_rank"] = rank(figures["rating"]), rank(figures["lrmc_rating"])
+    for name in "offense", "defense", "sos_played", "sos_remaining":
+        figures[f"{name}_rank"] = rank(figures[name])
+    figures["strength_of_record_rank"] = rank(-figures["strength_of_record"])
+
+    before = rank(np.array([strengths[max(week - 1, 0)].rating[among] for week in now]))
     # With no earlier season everyone starts level, and there is no order to move in.
-    row["rank_change"] = before - row["rank"] if week and before.max() > 1 else before * np.nan
-    row["offense_rank"], row["defense_rank"] = rank(row["offense"]), rank(row["defense"])
-    row["lrmc_rank"] = rank(row["lrmc_rating"])
-    row["sos_played_rank"] = rank(row["sos_played"])
-    row["sos_remaining_rank"] = rank(row["sos_remaining"])
-    row["strength_of_record_rank"] = rank(-row["strength_of_record"])
-    return row
+    had_order = (figures["week"] > 0) & (before.max(axis=1, keepdims=True) > 1)
+    figures["rank_change"] = np.where(had_order, before - figures["rank"], np.nan)
+    return figures
