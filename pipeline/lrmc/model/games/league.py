@@ -47,6 +47,13 @@ class Window:
             return TUNED.default_home_edge * (self.league.margin_scale or 1)
         return float(np.average([earlier.home_edge for earlier in self.history], weights=home_games))
 
+    @property
+    def mean_total(self) -> float | None:
+        """The latest earlier season's points a game; None for a league of which nothing is known."""
+        if self.history:
+            return self.history[-1].mean_total
+        return TUNED.default_total if self.league.is_college_football else None
+
 
 def seasons_before(seasons: Mapping[int, Season], year: int, count: int) -> list[Season]:
     """Those of the `count` seasons before `year` that have a result, oldest first."""

@@ -4,7 +4,6 @@ import polars as pl
 
 from lrmc.model.games.league import Window
 from lrmc.model.lrmc.methods import POST_FIT, CannotFitError, Logistic, fit_training_games
-from lrmc.model.rating.scoring import prior_mean_total
 
 
 def logit_params(window: Window, training: pl.DataFrame) -> pl.DataFrame:
@@ -21,7 +20,7 @@ def logit_params(window: Window, training: pl.DataFrame) -> pl.DataFrame:
             "home_edge": fit.home_edge,
             "margin_home_edge": window.home_edge,
             "margin_scale": pl.Series([window.league.margin_scale], dtype=pl.Float64),
-            "mean_total": pl.Series([prior_mean_total(window)], dtype=pl.Float64),
+            "mean_total": pl.Series([window.mean_total], dtype=pl.Float64),
             "first_season_fitted": pl.Series([training["season"].min()], dtype=pl.Int32),
             "last_season_fitted": pl.Series([training["season"].max()], dtype=pl.Int32),
             "games_fitted": fit.games,

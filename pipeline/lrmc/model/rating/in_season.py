@@ -17,7 +17,7 @@ from lrmc.model.rating.inputs import game_parts
 from lrmc.model.rating.model import DEFAULT_MODEL, Model
 from lrmc.model.rating.parts import Feeds, Kind, Part, weighed
 from lrmc.model.rating.priors import priors
-from lrmc.model.rating.scoring import Scoring, prior_mean_total
+from lrmc.model.rating.scoring import Scoring
 from lrmc.model.rating.situations import Situations
 
 
@@ -56,7 +56,7 @@ class Start:
 
     @classmethod
     def of(cls, window: Window) -> "Start":
-        return cls(window.home_edge, window.league.margin_scale, prior_mean_total(window))
+        return cls(window.home_edge, window.league.margin_scale, window.mean_total)
 
 
 class InSeason:

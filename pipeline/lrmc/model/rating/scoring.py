@@ -5,7 +5,7 @@ With the rating, that splits a team in two: offense = (rating + share) / 2 and d
 
 import numpy as np
 
-from lrmc.model.constants import SHARE_SWEEPS, TUNED, Constants
+from lrmc.model.constants import SHARE_SWEEPS, Constants
 from lrmc.model.games.league import Window
 from lrmc.model.games.regression import Regression
 from lrmc.model.games.season import Season
@@ -22,13 +22,6 @@ def prior_shares(window: Window, c: Constants) -> Floats:
         total += is_there * c.share_older_decay**age * _season_shares(earlier)[then]
         weight += is_there * c.share_older_decay**age
     return c.share_carry * np.divide(total, weight, out=total, where=weight > 0)
-
-
-def prior_mean_total(window: Window) -> float | None:
-    """None for a league of which nothing is known."""
-    if window.history:
-        return float(window.history[-1].mean_total)
-    return TUNED.default_total if window.league.is_college_football else None
 
 
 class Scoring:
