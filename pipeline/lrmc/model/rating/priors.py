@@ -21,7 +21,7 @@ _COLUMNS = {"from_past_seasons": "past_seasons", "from_recruiting": "recruiting"
 
 
 @dataclass(frozen=True)
-class _Rated:
+class _RatedSeason:
     season: Season
     ratings: Floats
 
@@ -29,13 +29,13 @@ class _Rated:
 def priors(window: Window, feeds: Feeds, model: Model) -> tuple[pl.DataFrame, list[Part]]:
     """A row for every team of the season, in order of id, and the parts that add up to its prior.
 
-    The walk starts afresh at the window's oldest season, so nothing before it can matter.
+    The window's seasons are rated in order. The oldest starts from nothing, so nothing before it can matter.
     """
     season, league, c = window.season, window.league, model.constants
-    rated: list[_Rated] = []
+    rated: list[_RatedSeason] = []
     for earlier in window.history:
-        rated.append(_Rated(earlier, _whole_season(earlier, rated, league, model)))
-    past = _expected(season, rated, league.margin_scale or 1.0, c)
+        rated.append(_RatedSeason(earlier, _rate_whole_season(earlier, rated, league, model)))
+    past = _from_past_seasons(season, rated, league.margin_scale or 1.0, c)
 
     added = parts_of(Kind.OFFSEASON, Given(season, feeds, model, past))
     centred = past - season.is_ranked * summed(added, season.size)[season.is_ranked].mean()
@@ -58,8 +58,8 @@ def priors(window: Window, feeds: Feeds, model: Model) -> tuple[pl.DataFrame, li
     return season.teams.hstack(pl.DataFrame(columns)), parts
 
 
-def _whole_season(season: Season, rated: list[_Rated], league: League, model: Model) -> Floats:
-    """Ratings from all of a season's games alike. What was expected places groups that never met."""
+def _rate_whole_season(season: Season, rated: list[_RatedSeason], league: League, model: Model) -> Floats:
+    """All its games weigh the same. A light prior from the seasons `rated` before it places groups that never met."""
     scale, c = league.margin_scale or 1.0, model.constants
     games, slope = season.results, c.slope / scale
     prior_weight = np.full(season.size, c.whole_season_prior_games)
@@ -74,31 +74,43 @@ def _whole_season(season: Season, rated: list[_Rated], league: League, model: Mo
         games,
         credit=credit,
         weight=np.ones(len(games)),
-        prior=_expected(season, rated, scale, c),
+        prior=_from_past_seasons(season, rated, scale, c),
         prior_weight=prior_weight,
         slope=slope,
     )
     return points(season, chain, slope)[0]
 
 
-def _expected(season: Season, rated: list[_Rated], scale: float, c: Constants) -> Floats:
-    total, weight = np.zeros((2, season.size))
-    for age, earlier in enumerate(reversed(rated)):
-        then, is_there = earlier.season.numbers_of(season.team_ids)
-        # A team's last season counts for far more than the older ones, unless it shows only a game or two a season.
-        is_well_known = (season.is_ranked | season.is_rated_fcs) & (age > 0)
-        by_age = is_there * np.where(is_well_known, c.older_weight / c.older_decay, 1) * c.older_decay**age
-        total += by_age * earlier.ratings[then]
-        weight += by_age
-
+def _from_past_seasons(season: Season, rated: list[_RatedSeason], scale: float, c: Constants) -> Floats:
+    """The mean of a team's past ratings, pulled toward its conference's, and then toward its division's level."""
+    is_fbs, is_fcs = season.is_ranked, season.is_rated_fcs
+    has_whole_seasons = is_fbs | is_fcs  # any other team shows only a game or two a year
     # Once the FCS has its own games, the remaining opponents are from the divisions below it.
-    is_lower = ~season.is_rated_fcs & season.is_rated_fcs.any()
-    level = np.where(season.is_rated_fcs, c.fcs_level, np.where(is_lower, c.lower_level, c.non_fbs_level))
-    mean = np.divide(total, weight, out=np.where(season.is_ranked, c.newcomer * scale, level), where=weight > 0)
-    mean = _toward_conference(season, mean, season.is_ranked | season.is_rated_fcs, c)
-    ranked = c.carry * (mean - mean[season.is_ranked].mean())
-    others = level + np.where(season.is_rated_fcs, c.fcs_carry, c.non_fbs_carry) * (mean - level)
-    return np.where(season.is_ranked, ranked, others)
+    others_level = c.lower_level if is_fcs.any() else c.non_fbs_level
+    level = np.where(is_fbs, 0, np.where(is_fcs, c.fcs_level, others_level))
+    carry = np.where(is_fbs, c.carry, np.where(is_fcs, c.fcs_carry, c.non_fbs_carry))
+
+    mean = _mean_past_rating(season, rated, has_whole_seasons, c)
+    mean = np.where(np.isnan(mean), np.where(is_fbs, c.newcomer * scale, level), mean)
+    mean = _toward_conference(season, mean, has_whole_seasons, c)
+    mean[is_fbs] -= mean[is_fbs].mean()
+    return level + carry * (mean - level)
+
+
+def _mean_past_rating(season: Season, rated: list[_RatedSeason], has_whole_seasons: Bools, c: Constants) -> Floats:
+    """NaN for a team that is in none of those seasons.
+
+    Last season weighs 1, and each before it `older_decay` of the next. Where a whole last season is there to go
+    by, the older ones start from only `older_weight`.
+    """
+    season_before_last = np.where(has_whole_seasons, c.older_weight, c.older_decay)
+    total, weights = np.zeros((2, season.size))
+    for age, earlier in enumerate(reversed(rated)):
+        number_then, was_there = earlier.season.numbers_of(season.team_ids)
+        weight = was_there * (season_before_last * c.older_decay ** (age - 1) if age else 1)
+        total += weight * earlier.ratings[number_then]
+        weights += weight
+    return np.divide(total, weights, out=np.full(season.size, np.nan), where=weights > 0)
 
 
 def _toward_conference(season: Season, ratings: Floats, among: Bools, c: Constants) -> Floats:
