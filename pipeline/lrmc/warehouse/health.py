@@ -45,7 +45,7 @@ def health(connection: duckdb.DuckDBPyConnection, db: Path) -> Health:
                 season = $year AND state = 'to_come' AND game_date < $sunday AND (home_is_fbs OR away_is_fbs)
             ) AS overdue,
             bool_or(season = $year AND season_stage = 'over') AS is_over,
-            bool_or(home_is_fbs <> away_is_fbs) AS is_football,
+            (SELECT bool_or(is_college_football) FROM logit_params) AS is_college_football,
             (SELECT loaded_at FROM seasons WHERE season = $year) AS loaded_at
         FROM games
         """,
@@ -55,7 +55,7 @@ def health(connection: duckdb.DuckDBPyConnection, db: Path) -> Health:
     if datetime(year, 9, 8) <= now < datetime(year + 1, 2, 1) and not state["is_over"]:
         if state["overdue"] > USUAL_CANCELLATIONS:
             alarms.append(f"{state['overdue']} results of {year} are overdue.")
-        elif state["loaded_at"] is None and state["is_football"]:
+        elif state["loaded_at"] is None and state["is_college_football"]:
             alarms.append(f"The running season, {year}, has not been loaded.")
         elif state["loaded_at"] and now - state["loaded_at"] > _LONGEST_BETWEEN_REFRESHES:
             alarms.append(f"{year} was last refreshed on {state['loaded_at']:%F}.")

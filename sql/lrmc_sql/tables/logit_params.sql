@@ -11,5 +11,6 @@ CREATE TABLE logit_params (
     last_season_fitted INTEGER, -- The last season in the fit.
     games_fitted INTEGER, -- The number of training games in the fit.
     is_default BOOLEAN, -- Whether the posts' coefficients stand in, for want of earlier games.
-    mean_total DOUBLE -- The season before's mean of both sides' points.
+    mean_total DOUBLE, -- The season before's mean of both sides' points.
+    is_college_football BOOLEAN -- Whether this season or one of the eight before has a team outside the FBS. If not, every team is ranked.
 );

@@ -7,20 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from lrmc.model.constants import FIRST_PLAYOFF_SEASON, TUNED, WINDOW
+from lrmc.model.games.football import is_college_football
 from lrmc.model.games.season import Season
-
-FBS = "fbs"
 
 
 @dataclass(frozen=True)
 class League:
-    ranked_division: str | None  # None where every team is ranked
+    is_college_football: bool  # in any other league, every team is ranked
     margin_scale: float | None  # its margins against college football's; None until it has had some
     has_playoff: bool
-
-    @property
-    def is_college_football(self) -> bool:
-        return self.ranked_division == FBS
 
 
 class Window:
@@ -32,12 +27,12 @@ class Window:
 
     @cached_property
     def league(self) -> League:
-        """Only college football has opponents from outside the ranked division."""
-        if not all(season.is_ranked.all() for season in (self.season, *self.history)):
-            return League(FBS, margin_scale=1.0, has_playoff=self.season.year >= FIRST_PLAYOFF_SEASON)
+        if is_college_football(*(season.is_ranked for season in (self.season, *self.history))):
+            has_playoff = self.season.year >= FIRST_PLAYOFF_SEASON
+            return League(is_college_football=True, margin_scale=1.0, has_playoff=has_playoff)
         margins = np.concatenate([[], *(earlier.results.margin for earlier in self.history)])
         scale = float(np.sqrt(np.mean(margins**2)) / TUNED.margin_rms) if margins.any() else None
-        return League(None, scale, has_playoff=False)
+        return League(is_college_football=False, margin_scale=scale, has_playoff=False)
 
     @cached_property
     def home_edge(self) -> float:

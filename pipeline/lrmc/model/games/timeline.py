@@ -10,6 +10,7 @@ from enum import StrEnum
 import numpy as np
 
 from lrmc.model.constants import FIRST_PLAYOFF_SEASON, USUAL_CANCELLATIONS
+from lrmc.model.games.football import is_college_football
 from lrmc.model.games.listing import Listing
 from lrmc.model.games.titles import find_title_games, find_title_week
 from lrmc.model.games.weeks import find_weeks
@@ -131,7 +132,7 @@ def _is_over(games: Listing, week: Ints, now: float, has_placeholders: bool) -> 
     if not is_result.any():
         return False
     last_day = np.nanmax(games.day[is_result], initial=-np.inf)
-    if games.home_is_fbs.all() and games.away_is_fbs.all():
+    if not is_college_football(games.home_is_fbs, games.away_is_fbs):
         return bool(now > last_day + _LONG_OVER)
 
     in_last_week = is_result & (week == week[is_result].max())

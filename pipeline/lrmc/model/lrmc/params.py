@@ -25,6 +25,7 @@ def logit_params(window: Window, training: pl.DataFrame) -> pl.DataFrame:
             "last_season_fitted": pl.Series([training["season"].max()], dtype=pl.Int32),
             "games_fitted": fit.games,
             "is_default": fit is POST_FIT,
+            "is_college_football": window.league.is_college_football,
         }
     )
 

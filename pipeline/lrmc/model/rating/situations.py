@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lrmc.model.constants import FEWEST_DAYS_OF_REST, MOST_DAYS_OF_REST
+from lrmc.model.games.football import is_college_football
 from lrmc.model.games.season import Season
 from lrmc.model.numerics import Bools, Floats
 from lrmc.model.rating.model import Adjustment, Model
@@ -39,7 +40,7 @@ def rest(given: Given) -> Floats:
     home, away = np.where(np.isnan(day), np.nan, days.clip(FEWEST_DAYS_OF_REST, MOST_DAYS_OF_REST)).reshape(2, -1)
 
     is_listed = season.is_ranked | season.is_rated_fcs
-    is_known = is_listed[season.schedule.home] & is_listed[season.schedule.away] & ~season.is_ranked.all()
+    is_known = is_listed[season.schedule.home] & is_listed[season.schedule.away] & is_college_football(season.is_ranked)
     lead = np.array([home - away, away - home])
     return np.where(is_known & (lead > 0), given.c.per_week_of_rest * lead / 7, np.nan)
 
