@@ -2,21 +2,20 @@
 
 import polars as pl
 
-from lrmc.clock import results_due_before
 from lrmc.ingest.cleaning import cleaned_season
 from lrmc.model.games import cleaning
 from lrmc.model.games.comparisons import aligned_polls
 from lrmc.model.games.faults import describe_games
 from lrmc.model.games.season import Season
 from lrmc.model.odds.standings import standings_rows
+from lrmc.warehouse.health import overdue_games
 from lrmc.warehouse.working import Tables
 from lrmc_assets.runtime import Check, table
 
 
 def _overdue_games(tables: Tables, seasons: list[int]) -> list[str]:
-    unfinished = tables.read("games", tables.seasons_where("NOT is_finished AND source <> 'simulated'"))
-    late = unfinished.filter(pl.col("game_date") < results_due_before(), state="to_come")
-    return describe_games(late.with_columns(reason=pl.lit("is overdue, with no result")))
+    late = overdue_games(tables.connection, tables.seasons_where("NOT is_finished AND source <> 'simulated'"))
+    return describe_games(pl.DataFrame(late).with_columns(reason=pl.lit("is overdue, with no result"))) if late else []
 
 
 ON_TIME = Check(
