@@ -9,6 +9,7 @@ from typing import Any
 import duckdb
 
 from lrmc.errors import LrmcError, summarise
+from lrmc.model.spread import cover
 from lrmc.sources.files.pools import PoolLine, read_pool_lines
 from lrmc.sources.files.quoting import quoted
 from lrmc.warehouse.lookup import teams_named
@@ -114,10 +115,6 @@ def _why_not(line: PoolLine, fits: list[tuple[Game, tuple[str, ...]]], team_ids:
 def _with_line(game: Game, line: float | None) -> Game:
     if line is None:
         return game | dict.fromkeys(["market_home_margin", "edge", "beat_spread"])
-    edge = game["home_margin"] - line
-    covered_by = 0 if game["error"] is None else game["home_points"] - game["away_points"] - line
-    return game | {
-        "market_home_margin": line,
-        "edge": edge,
-        "beat_spread": edge * covered_by > 0 if edge * covered_by else None,
-    }
+    forecast, is_played = game["home_margin"], game["error"] is not None
+    covered = cover(forecast, line, game["home_points"] - game["away_points"]) if is_played else 0
+    return game | {"market_home_margin": line, "edge": forecast - line, "beat_spread": covered > 0 if covered else None}

@@ -4,12 +4,11 @@ import polars as pl
 from scipy.special import stdtrit
 
 from lrmc.model.backtest.forecasts import MODEL, OWN, RATING
+from lrmc.model.spread import cover
 
 _margin, _forecast, _chance = pl.col("margin"), pl.col("home_margin"), pl.col("home_win_probability")
 _home_won = (_margin.sign() + 1) / 2
-_line = pl.col("market_home_margin")
-# Positive where the side that the forecast likes more than the line does went on to cover.
-_against_spread = (_forecast - _line) * (_margin - _line)
+_against_spread = cover(_forecast, pl.col("market_home_margin"), _margin)
 _has_total = pl.col("market_total").is_not_null()
 _miss, _is_rating = (_margin - _forecast).abs(), pl.col("system") == RATING
 # Taken game by game, so that the luck which two systems share drops out of the standard error.
