@@ -113,7 +113,7 @@ def _top_ten(ratings: pl.DataFrame) -> dict[str, Any]:
 @table(
     group="lrmc",
     inputs={"transition_matrix": 0, **_A_SEASONS_MODEL},
-    also=["weekly_ratings", "fcs_ratings", "non_fbs_ratings", "rated_weeks"],
+    also=["weekly_ratings", "fcs_ratings", "non_fbs_ratings", "rated_weeks", "game_credits"],
     checks=[FINITE_RATINGS],
     figures=_top_ten,
 )
@@ -130,4 +130,5 @@ def ratings(transition_matrix: pl.DataFrame, all_games: Season, **stored: pl.Dat
         rating_rows.weekly_ratings(season, strengths, dict.fromkeys(weeks), fcs) if fcs.any() else pl.DataFrame(),
         rating_rows.non_fbs_ratings(season, strengths),
         rating_rows.rated_weeks(model, strengths),
+        rating_rows.game_credits(model),
     )

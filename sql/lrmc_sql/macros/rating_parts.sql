@@ -23,19 +23,14 @@ FROM (
             other.rank AS opponent_rank,
             other.rating AS opponent_rating,
             box_credit * played.side AS box_points,
-            margin_share * margin + win_bonus * sign(margin) + coalesce(added, 0)
-                - home_edge * CASE site WHEN 'home' THEN 1 WHEN 'away' THEN -1 ELSE 0 END AS credit,
-            other.rating + credit AS level,
-            (rated.weight * pow(decay, of_week - played.week) + coalesce(second_weight, 0)) / (1 + exp(slope * credit)) AS outflow
+            other.rating + played.side * credit AS level,
+            weight / (1 + exp(slope * played.side * credit)) AS outflow
         FROM all_team_games AS played
-        JOIN box_credits AS rated USING (season, game_id)
-        LEFT JOIN (
-            SELECT team_id AS its_team_id, game_id AS its_game_id, sum(points) AS added, sum(weight) AS second_weight
-            FROM input_parts(of_season, of_week) GROUP BY ALL
-        ) AS inputs ON its_team_id = played.team_id AND its_game_id = played.game_id
+        JOIN (SELECT game_id, credit, weight FROM game_credits WHERE season = of_season AND week = of_week) AS counted USING (game_id)
+        JOIN (SELECT game_id, box_credit FROM box_credits WHERE season = of_season) AS boxed USING (game_id)
         JOIN (FROM all_ratings WHERE season = of_season AND week = of_week) AS other ON other.team_id = opponent_id
         CROSS JOIN (FROM rated_weeks WHERE season = of_season AND week = of_week) AS now
-        WHERE played.season = of_season AND played.week <= of_week AND state = 'final'
+        WHERE played.season = of_season
         UNION ALL BY NAME
         SELECT
             0 AS week,

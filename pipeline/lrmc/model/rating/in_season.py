@@ -11,7 +11,7 @@ from lrmc.model.chain import Chain
 from lrmc.model.constants import TUNED
 from lrmc.model.games.league import Window
 from lrmc.model.games.season import Season
-from lrmc.model.numerics import Floats, totals
+from lrmc.model.numerics import Bools, Floats, totals
 from lrmc.model.rating.anchored import anchored_chain, blank_prior_share, credited, game_weights, points
 from lrmc.model.rating.inputs import game_parts
 from lrmc.model.rating.model import DEFAULT_MODEL, Model
@@ -90,27 +90,25 @@ class InSeason:
         shares = self._priors["prior_total_share"].to_numpy()
         return Scoring(self.season, shares, self._mean_total, self._parts, self.c)
 
-    def chain(self, week: int) -> Chain:
+    def credits(self, week: int) -> tuple[Bools, Floats, Floats]:
+        """Which games of the schedule count in this week, and the home side's credit and the weight of each."""
         c, season = self.c, self.season
-        so_far = season.is_played & (season.schedule.week <= week)
-        games = season.schedule[so_far]
+        counts = season.is_played & (season.schedule.week <= week)
+        games = season.schedule[counts]
         age = (week - games.week).astype(np.float64)
-        own_weight = c.decay**age * game_weights(season, c)[so_far]
-        evidence, weight = weighed(self._parts, Kind.EVIDENCE, so_far, age, own_weight)
-        situation = self.home_edge[week] * games.at_home + self.situations.points[so_far]
+        own_weight = c.decay**age * game_weights(season, c)[counts]
+        evidence, weight = weighed(self._parts, Kind.EVIDENCE, counts, age, own_weight)
+        situation = self.home_edge[week] * games.at_home + self.situations.points[counts]
+        return counts, credited(games.margin, self.scale[week], c) + evidence - situation, weight
+
+    def chain(self, week: int) -> Chain:
+        counts, credit, weight = self.credits(week)
         # The prior ages like a game, so a week without games moves nobody.
-        prior_weight = self._prior_games * c.decay**week
+        prior_weight = self._prior_games * self.c.decay**week
         if self._is_prior_blank:
-            prior_weight *= blank_prior_share(self._games_played[week], c)
-        return anchored_chain(
-            self.season,
-            games,
-            credit=credited(games.margin, self.scale[week], c) + evidence - situation,
-            weight=weight,
-            prior=self.prior,
-            prior_weight=prior_weight,
-            slope=self.slope[week],
-        )
+            prior_weight *= blank_prior_share(self._games_played[week], self.c)
+        games = self.season.schedule[counts]
+        return anchored_chain(self.season, games, credit, weight, self.prior, prior_weight, self.slope[week])
 
     def strengths(self, week: int, chain: Chain | None = None, with_totals: bool = True) -> Strengths:
         """Solve the week's chain, which the caller may have kept."""

@@ -97,6 +97,21 @@ def rated_weeks(model: InSeason, strengths: Mapping[int, Strengths]) -> pl.DataF
     )
 
 
+def game_credits(model: InSeason) -> pl.DataFrame:
+    season = model.season
+    counts, credit, weight = zip(*map(model.credits, range(season.last_week + 1)), strict=True)
+    week, game = np.nonzero(counts)
+    return frame_of(
+        {
+            "season": season.year,
+            "week": week,
+            "game_id": season.games["game_id"].to_numpy()[game],
+            "credit": np.concatenate(credit),
+            "weight": np.concatenate(weight),
+        }
+    )
+
+
 def stored_strengths(
     weekly_ratings: pl.DataFrame, non_fbs_ratings: pl.DataFrame, rated_weeks: pl.DataFrame
 ) -> list[Strengths]:
