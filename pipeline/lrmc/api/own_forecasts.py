@@ -13,6 +13,7 @@ from lrmc.clock import utc_now
 from lrmc.errors import LrmcError
 from lrmc.model.backtest.forecasts import OWN, RATING
 from lrmc.model.games.cleaning import clean_games
+from lrmc.model.games.timeline import State
 from lrmc.sources import Source
 from lrmc.sources.feeds.optional import TEAMS
 from lrmc.sources.files.forecasts import Forecast, Forecasts
@@ -90,7 +91,7 @@ def _games(games: pl.DataFrame, raw: pl.DataFrame) -> list[_Game]:
     if games.is_empty():
         return []
     listed = raw.select("game_id", listed_week="week").unique("game_id")
-    rows = games.filter(pl.col("state") != "not_played").join(listed, on="game_id", how="left")
+    rows = games.filter(pl.col("state") != State.NOT_PLAYED.value).join(listed, on="game_id", how="left")
     return [_Game(*row) for row in rows.select(*_Game.__annotations__).iter_rows()]
 
 

@@ -18,6 +18,8 @@ from lrmc.model.games.league import Window, seasons_before
 from lrmc.model.games.season import Season, split_seasons
 from lrmc.model.lrmc.methods import DEFAULT_METHOD, METHODS, POST_FIT, CannotFitError, Rule, fit_method
 from lrmc.model.rating.in_season import InSeason
+from lrmc.model.rating.model import Model
+from lrmc.model.rating.parts import Feeds
 from lrmc.model.rating.table import rate_week
 from lrmc.sources import read_games
 from lrmc.sources.local import LocalSource
@@ -49,44 +51,36 @@ def rate(
     """
     available: list[int] = []
 
-    def window(years: list[int]) -> range:
+    def years_to_read(years: list[int]) -> range:
         available.extend(years)
-        last = max(years, default=0) if season is None else season
-        if last not in years:
-            held = f"The games are of {min(years)} to {max(years)}." if years else ""
-            raise LrmcError(f"There are no games{f' of {season}' if season else ''} to rate. {held}".strip())
-        return range(last - WINDOW, last + 1)
+        year = _year_to_rate(season, years)
+        return range(year - WINDOW, year + 1)
 
     chosen = model_from(model)
     if isinstance(games, duckdb.DuckDBPyConnection):
         loaded = games.sql("SELECT season FROM seasons WHERE NOT is_absent").fetchall()
-        years = window([year for (year,) in loaded])
-        seasons, feeds = stored_seasons(games, years), stored_feeds(games, years[-1:])
+        years = years_to_read([year for (year,) in loaded])
+        year = years[-1]
+        seasons, feeds = stored_seasons(games, years), stored_feeds(games, [year])
         chosen = chosen if model else remembered_model(games)
     else:
-        raw = read_games(games, window, columns)
-        seasons, is_path = sound_seasons(raw), isinstance(games, str | Path)
-        last = [max(available) if season is None else season]
-        feeds = source_feeds(LocalSource(Path(str(games))), raw, last, chosen) if is_path else {}
-    year = max(available) if season is None else season
+        raw = read_games(games, years_to_read, columns)
+        year, seasons = _year_to_rate(season, available), sound_seasons(raw)
+        feeds = source_feeds(LocalSource(Path(games)), raw, [year], chosen) if isinstance(games, str | Path) else {}
     if year not in seasons:
         raise LrmcError("None of the season's games counts: all are cancelled, exhibitions or not FBS.")
-    league = Window(seasons, year).league
+
+    window = Window(seasons, year)
     try:
-        rule = _fit(seasons, year, len(available) > 1 and league.is_college_football, method, slope, home_edge)
+        rule = _fit(seasons, year, len(available) > 1 and window.league.is_college_football, method, slope, home_edge)
         fitted = ", ".join(f"{name} {value:.6g}" for name, value in vars(rule).items() if value or name != "games")
         log.info("lrmc_rating by %s: %s.", method, fitted)
     except CannotFitError as error:
         rule = None
         log.warning("lrmc_rating is left empty. %s", error)
-    if not league.is_college_football:
-        log.info("No side is marked as outside FBS, so every team is rated, on the scale of this league's margins.")
-    if waiting := (seasons[year].has_ranked_side & seasons[year].is_final & ~seasons[year].is_played).sum():
-        log.warning("%s results are in the records but not yet the ratings: most of their week is to come.", waiting)
-    if chosen.lines and not len(feeds.get("lines", ())):
-        log.warning("The model learns from lines, but there are none beside these games.")
-    rated = InSeason.of(Window(seasons, year), feeds, among_teams(chosen, seasons, feeds))
-    return rate_week(rated, seasons[year].last_week, rule, METHODS[method].non_fbs)
+    _log_surprises(window, feeds, chosen)
+    in_season = InSeason.of(window, feeds, among_teams(chosen, seasons, feeds))
+    return rate_week(in_season, window.season.last_week, rule, METHODS[method].non_fbs)
 
 
 def sound_seasons(raw: pl.DataFrame) -> dict[int, Season]:
@@ -100,6 +94,24 @@ def sound_seasons(raw: pl.DataFrame) -> dict[int, Season]:
     return split_seasons(games)
 
 
+def _year_to_rate(asked: int | None, available: list[int]) -> int:
+    year = max(available, default=0) if asked is None else asked
+    if year not in available:
+        held = f"The games are of {min(available)} to {max(available)}." if available else ""
+        raise LrmcError(f"There are no games{f' of {asked}' if asked else ''} to rate. {held}".strip())
+    return year
+
+
+def _log_surprises(window: Window, feeds: Feeds, model: Model) -> None:
+    season = window.season
+    if not window.league.is_college_football:
+        log.info("No side is marked as outside FBS, so every team is rated, on the scale of this league's margins.")
+    if waiting := (season.has_ranked_side & season.is_final & ~season.is_played).sum():
+        log.warning("%s results are in the records but not yet the ratings: most of their week is to come.", waiting)
+    if model.lines and not len(feeds.get("lines", ())):
+        log.warning("The model learns from lines, but there are none beside these games.")
+
+
 def _fit(
     seasons: dict[int, Season],
     year: int,
@@ -111,7 +123,7 @@ def _fit(
     training = seasons_before(seasons, year, FIT_WINDOW)
     starts_history = not training and is_football_among_others
     if method == DEFAULT_METHOD and (starts_history or not (training or len(seasons[year].results))):
-        # As in the warehouse.
+        # With nothing earlier to fit on, the posts' coefficients stand in, as they do in the warehouse.
         slope = POST_FIT.slope if slope is None else slope
         home_edge = POST_FIT.home_edge if home_edge is None else home_edge
     return fit_method(method, training or [seasons[year]], slope, home_edge)

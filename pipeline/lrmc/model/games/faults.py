@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from lrmc.model.games.timeline import State
+
 _home_points, _away_points = pl.col("home_points"), pl.col("away_points")
 _FAULT = (
     pl.when(pl.col("home_team_id") == pl.col("away_team_id"))
@@ -16,7 +18,7 @@ _FAULT = (
 def faulty_games(games: pl.DataFrame) -> list[str]:
     """A line for each game that cannot be rated."""
     twice = pl.when(pl.col("game_id").is_duplicated()).then(pl.lit("appears twice with different details"))
-    reason = pl.coalesce(twice, pl.when(pl.col("state") != "not_played").then(_FAULT))
+    reason = pl.coalesce(twice, pl.when(pl.col("state") != State.NOT_PLAYED.value).then(_FAULT))
     return describe_games(games.with_columns(reason=reason).drop_nulls("reason"))
 
 

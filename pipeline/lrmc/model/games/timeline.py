@@ -76,11 +76,11 @@ def timeline(games: Listing, fetched_at: datetime, has_placeholders: bool) -> Ti
 
     is_left = is_fbs & is_to_come
     is_selection_awaited = (is_left & ~games.is_postseason & (week <= title_week)).any()
-    has_something_at_the_end = (is_title_game | (is_fbs & games.is_postseason)).any()
+    lists_title_games_or_bowls = (is_title_game | (is_fbs & games.is_postseason)).any()
     if not is_left.any() and _is_over(games, week, now, has_placeholders):
         stage = Stage.OVER
         week[~is_fbs] = week[~is_fbs].clip(max=week_reached)  # the FCS's final may be the last game of all
-    elif has_something_at_the_end and not is_selection_awaited:
+    elif lists_title_games_or_bowls and not is_selection_awaited:
         stage = Stage.POSTSEASON
     else:
         stage = Stage.REGULAR if (is_fbs & games.is_decided).any() else Stage.PRESEASON

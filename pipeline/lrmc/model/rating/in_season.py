@@ -60,7 +60,10 @@ class Start:
 
 
 class InSeason:
-    """One season's in-season chains. Whatever it says of a week uses no later game."""
+    """One season's in-season chains. Whatever it says of a week uses no later game.
+
+    `of` works the priors and parts out from the games. The pipeline stores them, and `stored_season` reads them back.
+    """
 
     def __init__(self, season: Season, priors: pl.DataFrame, parts: list[Part], start: Start, model: Model) -> None:
         self.season, self._parts, self.c = season, parts, model.constants
@@ -81,7 +84,6 @@ class InSeason:
 
     @classmethod
     def of(cls, window: Window, feeds: Feeds | None = None, model: Model = DEFAULT_MODEL) -> "InSeason":
-        """The pipeline takes the same steps, and stores each."""
         rows, _ = priors(window, feeds or {}, model)
         return cls(window.season, rows, game_parts(window.season, feeds or {}, model), Start.of(window), model)
 
@@ -122,6 +124,7 @@ class InSeason:
         return totals(self.season.results.week, values, self.season.last_week + 1).cumsum()
 
     def _own_scales(self) -> Floats:
+        """For a league with no history: the size of its margins so far, against college football's."""
         margin = self.season.results.margin
         squares, games = self._through_each_week(margin**2), self._through_each_week(np.ones(len(margin)))
         return np.where(squares > 0, np.sqrt(squares / games.clip(1)) / self.c.margin_rms, 1)
