@@ -197,3 +197,17 @@ def test_the_live_check_finds_a_fault_that_the_betting_file_would_hide(server, f
     server.outages[path] = loopback.Reply(200, loopback.parquet_bytes(fault(file)))
     findings = live.findings(load_settings(source="sportsdataverse").open_source(), 2024)
     assert [assumption.partition(".")[0] for assumption, holds in findings if not holds] == failed
+
+
+@pytest.mark.parametrize("is_college_football", [True, False])
+def test_only_college_football_must_have_its_running_season_loaded(cli, tmp_path, monkeypatch, is_college_football):
+    games = league(2024, 2024)
+    if not is_college_football:
+        games = games.with_columns(home_classification=pl.lit("fbs"), away_classification=pl.lit("fbs"))
+    set_clock(monkeypatch, datetime(2025, 10, 1))
+    cli("backfill", "2024", "--source", write_source(tmp_path, games)).succeeds()
+    check = cli("status", "--check")
+    if is_college_football:
+        check.fails("2025, has not been loaded")
+    else:
+        check.succeeds()
