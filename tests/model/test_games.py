@@ -1,12 +1,13 @@
 from datetime import datetime, timedelta
 
+import polars as pl
 import pytest
 
 import lrmc
 from lrmc.clock import utc_now
 from lrmc.model.games.cleaning import clean_games
 from lrmc.model.lrmc.training import training_games
-from support import game, raw, seasons_of
+from support import changed, game, raw, seasons_of
 
 
 def kept(*games):
@@ -130,3 +131,11 @@ def test_the_home_edge_applies_to_a_postseason_game_on_campus():
 def test_a_season_past_a_limit_is_refused():
     with pytest.raises(lrmc.LrmcError, match="251 games for one team; the limit is 250"):
         rate(*(game(number, 1, number + 1, 7, 3) for number in range(1, 252)))
+
+
+def test_a_row_without_a_division_takes_the_teams_name_and_division_from_its_others():
+    games = raw(game(1, 1, 2, 21, 7), game(2, 1, 3, 14, 10, week=2))
+    games = changed(games, pl.col("game_id") == 2, home_team="Team 1 Tigers", home_classification=None)
+    cleaned = clean_games(games, utc_now()).games
+    assert cleaned.select("home_team", "home_division", "home_is_fbs").rows() == [("Team 1", "fbs", True)] * 2
+    assert games["home_classification"].to_list() == ["fbs", None]

@@ -9,6 +9,7 @@ from lrmc.model.games.faults import describe_games
 from lrmc.model.games.listing import Listing
 from lrmc.model.games.states import with_states
 from lrmc.model.games.timeline import State, timeline
+from lrmc.model.numerics import Bools, Ints
 
 SIDES = ("home", "away")
 _TEAM_COLUMNS = ("team_id", "team", "conference", "points", "is_fbs", "division", "seed")
@@ -73,18 +74,24 @@ def fbs_games(games: pl.DataFrame) -> pl.DataFrame:
 
 def _with_divisions(games: pl.DataFrame) -> pl.DataFrame:
     """A team is FBS for the season if any row says so; if no row says so of anyone, every team is ranked."""
-    sides = pl.concat(
-        games.select("season", team_id=f"{side}_team_id", team=f"{side}_team", stated=f"{side}_classification")
-        for side in SIDES
+    team_id, name, stated = (
+        pl.concat([games[f"home_{column}"], games[f"away_{column}"]])
+        for column in ("team_id", "team", "classification")
     )
-    is_fbs, is_stated = pl.col("stated").eq_missing("fbs").any(), pl.col("stated").is_not_null()
+    # For each side of each game, a number for its season, and one for its team in that season.
+    years, season = np.unique(np.tile(games["season"].to_numpy(), 2), return_inverse=True)
+    team = np.unique(team_id.to_numpy(), return_inverse=True)[1] * len(years) + season
+
+    says_fbs, is_stated = stated.eq_missing("fbs").to_numpy(), stated.is_not_null().to_numpy()
+    is_fbs = _any_in_group(says_fbs, team)
+    is_ranked = is_fbs | ~_any_in_group(says_fbs, season)
+    division = stated.scatter(np.flatnonzero(is_fbs & ~says_fbs), "fbs")
     # A row without a division may come from another publisher, who spells the name with its mascot.
-    usual_name = pl.when(is_stated).then("team").drop_nulls().max().over("season", "team_id")
-    division, is_ranked, name = sides.select(
-        division=pl.when(is_fbs.over("season", "team_id")).then(pl.lit("fbs")).otherwise("stated"),
-        is_ranked=is_fbs.over("season", "team_id") | ~is_fbs.over("season"),
-        name=pl.when(is_stated).then("team").otherwise(pl.coalesce(usual_name, "team")),
-    )
+    if (~is_stated & _any_in_group(is_stated, team)).any():
+        usual_name = pl.when("is_stated").then("name").max().over("team")
+        sides = pl.DataFrame({"team": team, "name": name, "is_stated": is_stated})
+        name = sides.select(pl.when("is_stated").then("name").otherwise(pl.coalesce(usual_name, "name"))).to_series()
+
     home, away = slice(games.height), slice(games.height, None)
     return games.with_columns(
         home_division=division[home],
@@ -94,6 +101,11 @@ def _with_divisions(games: pl.DataFrame) -> pl.DataFrame:
         home_team=name[home],
         away_team=name[away],
     ).filter(HAS_FBS_SIDE | (pl.col("home_division") == "fcs") | (pl.col("away_division") == "fcs"))
+
+
+def _any_in_group(holds: Bools, group: Ints) -> Bools:
+    """For each row, whether it holds of any row of the same group."""
+    return np.bincount(group, holds)[group] > 0
 
 
 def _with_dates(games: pl.LazyFrame) -> pl.LazyFrame:
