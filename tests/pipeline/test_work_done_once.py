@@ -27,6 +27,15 @@ def test_a_run_cleans_each_season_once_and_a_changed_season_again(cli, tmp_path)
         assert cleaned.games.filter(is_first)["home_points"].item() == points
 
 
+def test_the_repeats_of_all_seasons_get_one_line(cli, tmp_path):
+    games = league(2023, 2024)
+    copies = games.filter(pl.col("game_id") % 100_000 < 2).with_columns(pl.col("game_id") + 90_000)
+    outcome = cli("backfill", "2023-2024", "--source", write_source(tmp_path, pl.concat([games, copies]))).succeeds()
+    assert [line[line.index(")") :] for line in outcome.err.splitlines() if "twice" in line] == [
+        ") and 3 more are listed twice, and each counts once."
+    ]
+
+
 def test_events_stored_together_are_as_those_stored_one_by_one(cli, tmp_path):
     cli("backfill", "2023-2024", "--source", write_source(tmp_path, league(2023, 2024))).succeeds()
     with open_instance(cli.db) as instance:

@@ -14,7 +14,7 @@ from lrmc.ingest.loading import Loading, remedy
 from lrmc.ingest.merging import gaps_in_games
 from lrmc.ingest.plan import GAMES, Request
 from lrmc.ingest.ranges import may_be_unscheduled, refusal
-from lrmc.model.games.cleaning import clean_games
+from lrmc.model.games.cleaning import Cleaned, clean_games
 from lrmc.model.games.corrections import correct_games, without_early_results
 from lrmc.model.games.faults import faulty_games
 from lrmc.model.games.league import with_window
@@ -173,7 +173,7 @@ def _record_seasons(
 def _note_finished(warehouse: Warehouse, seasons: list[int]) -> None:
     """And say which games do not count."""
     cleaned, finished = cleaned_seasons(warehouse, seasons), []
-    if remarks := [remark for each in reversed(cleaned.values()) for remark in each.remarks()]:
+    if cleaned and (remarks := Cleaned.together(cleaned.values()).remarks()):
         log.warning("%s", summarise(remarks))
     for season, games in ((season, each.games) for season, each in cleaned.items() if each.games.height):
         stage = games["season_stage"][0]

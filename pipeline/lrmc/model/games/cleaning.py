@@ -1,5 +1,6 @@
 """From a source's rows to the `games` table."""
 
+from collections.abc import Collection
 from datetime import datetime, time, timedelta
 
 import numpy as np
@@ -35,6 +36,11 @@ class Cleaned:
     def __init__(self, timed: pl.DataFrame, judged: pl.DataFrame) -> None:
         self.games = timed[GAME_COLUMNS] if timed.height else timed
         self._timed, self._judged = timed, judged
+
+    @classmethod
+    def together(cls, seasons: Collection["Cleaned"]) -> "Cleaned":
+        timed = pl.concat((season._timed for season in seasons), how="diagonal_relaxed")
+        return cls(timed, pl.concat((season._judged for season in seasons), how="diagonal_relaxed"))
 
     def remarks(self) -> list[str]:
         """A sentence for each FBS game that is forfeited or not played, and one for all repeats, latest first."""
