@@ -126,7 +126,10 @@ def _sums(batch: Batch, supposed: Supposition) -> Sums:
 
     def prize_sums(won: Bools) -> PrizeSums:
         of_the_sides = np.array([_often(home_wins & won[side]) for side in (left.home, left.away)])
-        return PrizeSums(_often(won), by_wins(team_and_wins[won]), of_the_sides, won.astype(np.float32) @ watched.T)
+        # Most teams never win a given prize, and this product is the dearest sum.
+        ever_won, of_any_team = won.any(axis=1), np.zeros((size, len(watched)), dtype=np.float32)
+        of_any_team[ever_won] = won[ever_won].astype(np.float32) @ watched.T
+        return PrizeSums(_often(won), by_wins(team_and_wins[won]), of_the_sides, of_any_team)
 
     finalist, simulation = np.nonzero(titles.opponent[:, kept] >= 0)
     pairs = {TITLE_GAME: _pairs(finalist, titles.opponent[:, kept][finalist, simulation], size)}
@@ -154,7 +157,8 @@ def _sums(batch: Batch, supposed: Supposition) -> Sums:
 
 
 def _often(happened: Bools) -> Ints:
-    return np.count_nonzero(happened, axis=1)
+    """In each row. NumPy counts packed bits several times faster than booleans."""
+    return np.bitwise_count(np.packbits(happened, axis=1)).sum(axis=1, dtype=np.int64)
 
 
 def _pairs(team: Ints, opponent: Ints, size: int) -> sparse.csr_array:
