@@ -116,10 +116,21 @@ def rows(db, sql):
         return pl.DataFrame(connection.sql(sql))
 
 
+def numbers(db, where="true"):
+    """Each computed table's rows."""
+    with lrmc.connect(db) as connection:
+        return {
+            table: pl.DataFrame(connection.sql(f"FROM {table} WHERE {where} ORDER BY ALL")) for table in COMPUTED_TABLES
+        }
+
+
+def assert_same_tables(tables, expected):
+    for name, its_rows in expected.items():
+        assert_frame_equal(tables[name], its_rows, rel_tol=1e-9, abs_tol=1e-9)
+
+
 def assert_same_numbers(db, other, where="true"):
-    for table in COMPUTED_TABLES:
-        sql = f"FROM {table} WHERE {where} ORDER BY ALL"
-        assert_frame_equal(rows(db, sql), rows(other, sql), rel_tol=1e-9, abs_tol=1e-9)
+    assert_same_tables(numbers(db, where), numbers(other, where))
 
 
 @dataclass
