@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -184,6 +185,17 @@ class Cli:
 
     def _with_db(self, arguments):
         return [*map(str, arguments), "--db", str(self.db)]
+
+
+def release(folder, added):
+    """The environment in which the command is a later release: the source, with text at the end of some files."""
+    packages = "pipeline", "assets", "sql"
+    for package in packages:
+        shutil.copytree(ROOT / package, folder / package)
+    for name, text in added.items():
+        with (folder / name).open("a") as file:
+            file.write(text)
+    return {"PYTHONPATH": os.pathsep.join(str(folder / package) for package in packages)}
 
 
 def finish(process):

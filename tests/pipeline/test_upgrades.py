@@ -1,6 +1,5 @@
-"""A later release meets an earlier one's file. A later release is a copy of the source, edited."""
+"""A later release meets an earlier one's file. A later release is a copy of the source, added to."""
 
-import os
 import re
 import shutil
 from pathlib import Path
@@ -11,15 +10,30 @@ import pytest
 import lrmc
 from lrmc.model.version import MODEL_VERSION
 from lrmc.warehouse.formats import FORMAT_VERSION
-from support import ROOT, assert_same_numbers, rows
+from support import ROOT, assert_same_numbers, release, rows
 
 pytestmark = pytest.mark.integration
 
 HISTORY = "SELECT publication, published_at, team_id, rating FROM published_ratings WHERE publication <= 2 ORDER BY ALL"
 ODDS = "SELECT season, week, team_id, playoff, national_title FROM "
-ABOVE_THE_CHAINS = "ROW_SUMS = "
 MANUAL = (ROOT / "docs" / "developing.md").read_text()
 NEW_TABLE, NEW_ASSET = (re.findall(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL)[0] for language in ("sql", "py"))
+WIDER_TABLE = """-- Each game won by 35 or more.
+-- Key: game_id
+CREATE TABLE blowouts (
+    season INTEGER,
+    game_id BIGINT,
+    margin INTEGER, -- Home points minus away points.
+    gap INTEGER -- The winner's points minus the loser's.
+);
+"""
+WIDER_ASSET = """
+@table(group="forecasts", inputs={"fbs_games": 0})
+def blowouts(fbs_games):
+    "The routs."
+    margin = pl.col("home_points") - pl.col("away_points")
+    return fbs_games.select("season", "game_id", margin=margin, gap=margin.abs()).filter(pl.col("gap") >= 35)
+"""
 
 
 @pytest.fixture
@@ -31,17 +45,6 @@ def format_1(cli, tmp_path):
 def as_stored(db, sql):
     with duckdb.connect(db, read_only=True) as connection:
         return connection.sql(sql).fetchall()
-
-
-def release(folder, *edits):
-    """The environment in which `python -m lrmc` is the source with each (file, old, new) replaced."""
-    for package in "pipeline", "assets", "sql":
-        shutil.copytree(ROOT / package, folder / package)
-    for file, old, new in edits:
-        text = (folder / file).read_text()
-        assert old in text
-        (folder / file).write_text(text.replace(old, new))
-    return {"PYTHONPATH": os.pathsep.join(str(folder / package) for package in ("pipeline", "assets", "sql"))}
 
 
 @pytest.mark.parametrize(
@@ -72,7 +75,7 @@ def test_a_released_file_stays_whole_through_a_later_releases_upgrade(cli, tmp_p
     odds = as_stored(cli.db, ODDS + "season_odds")
     assert odds
     assert len(cli.json("top")) == 25
-    later = release(tmp_path / "later", ("pipeline/lrmc/model/version.py", "REVISION = ", "REVISION = 1 + "))
+    later = release(tmp_path / "later", {"pipeline/lrmc/model/version.py": 'MODEL_VERSION += "-later"'})
     assert "Published" in cli.spawn("upgrade", env=later).succeeds().err
     assert [as_stored(cli.db, sql) for sql in kept] == before
     assert set(as_stored(cli.db, ODDS + "published_odds")) >= set(odds)
@@ -137,20 +140,24 @@ def test_a_run_upgrades_format_1_by_itself(format_1):
 
 
 def test_a_retuned_constant_never_leaves_two_models_in_one_answer(published, league_source, tmp_path):
-    retuned = release(
-        tmp_path / "next", ("pipeline/lrmc/model/constants.py", "decay: float = 0.9", "decay: float = 0.7")
-    )
+    retuned = release(tmp_path / "next", {"pipeline/lrmc/model/constants.py": "TUNED = Constants(decay=0.7)"})
     game, score = rows(
         published.db, "SELECT game_id, home_points || '-' || away_points FROM fbs_games WHERE season = 2023"
     ).row(0)
 
-    def biggest_move():
-        moves = published.spawn("whatif", "--game", game, "--score", score, "--format", "json", env=retuned).rows
-        return max(abs(row["rating_change"]) for row in moves)
+    def stored():
+        return dict(as_stored(published.db, "SELECT team_id, rating FROM ratings WHERE season = 2023"))
 
-    assert biggest_move() < 1e-9
+    def with_the_score_as_it_is():
+        moves = published.spawn("whatif", "--game", game, "--score", score, "--format", "json", env=retuned).rows
+        assert max(abs(row["rating_change"]) for row in moves) < 1e-9
+        return {row["team_id"]: row["rating"] for row in moves}
+
+    old, before_a_run = stored(), with_the_score_as_it_is()
     published.spawn("refresh", "--season", 2025, "--source", league_source, env=retuned).succeeds()
-    assert biggest_move() < 1e-9
+    assert stored() != pytest.approx(old, abs=0.1)
+    assert before_a_run == pytest.approx(stored())
+    assert with_the_score_as_it_is() == pytest.approx(stored())
     ((version,),) = as_stored(published.db, "SELECT DISTINCT model_version FROM seasons WHERE is_rated")
     assert version != MODEL_VERSION
     assert as_stored(published.db, "SELECT DISTINCT season, is_new_model FROM rating_changes ORDER BY 1") == [
@@ -160,25 +167,19 @@ def test_a_retuned_constant_never_leaves_two_models_in_one_answer(published, lea
     ]
 
 
-def test_a_new_column_and_the_manuals_new_asset_reach_every_season_with_no_source(published, league_db, tmp_path):
-    later = release(
-        tmp_path / "next",
-        ("sql/lrmc_sql/tables/priors.sql", "    prior DOUBLE,", "    twice DOUBLE, -- Doubled.\n    prior DOUBLE,"),
-        ("assets/lrmc_assets/rating.py", ABOVE_THE_CHAINS, NEW_ASSET + ABOVE_THE_CHAINS),
-        (
-            "pipeline/lrmc/model/rating/priors.py",
-            '"prior_precision": ',
-            '"twice": 2 * sd, "prior_precision": ',
-        ),
+def test_the_manuals_new_asset_and_then_a_new_column_reach_every_season_with_no_source(published, league_db, tmp_path):
+    def upgrade(name, table, asset):
+        added = {"sql/lrmc_sql/tables/blowouts.sql": table, "assets/lrmc_assets/rating.py": asset}
+        published.spawn("upgrade", env=release(tmp_path / name, added)).succeeds()
+        return as_stored(published.db, "FROM blowouts ORDER BY ALL")
+
+    routs = as_stored(
+        league_db, "SELECT season, game_id, home_points - away_points AS margin FROM fbs_games ORDER BY ALL"
     )
-    (tmp_path / "next/sql/lrmc_sql/tables/blowouts.sql").write_text(NEW_TABLE)
-    published.spawn("upgrade", env=later).succeeds()
-    assert as_stored(published.db, "SELECT count(DISTINCT season), count(*) - count(twice) FROM priors") == [(3, 0)]
-    assert as_stored(published.db, "SELECT season FROM blowouts GROUP BY ALL ORDER BY ALL") == [
-        (2023,),
-        (2024,),
-        (2025,),
-    ]
+    routs = [rout for rout in routs if rout[0] >= 2023 and abs(rout[2] or 0) >= 35]
+    assert {season for season, _, _ in routs} == {2023, 2024, 2025}
+    assert upgrade("next", NEW_TABLE, NEW_ASSET) == routs
+    assert upgrade("later", WIDER_TABLE, WIDER_ASSET) == [(*rout, abs(rout[2])) for rout in routs]
     # And back, which drops what only that release declared.
     published("upgrade").succeeds()
     assert_same_numbers(published.db, league_db)

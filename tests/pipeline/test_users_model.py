@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 import lrmc
 from feeds import feeds_of, lines_of, polls_of
 from loopback import Loopback
-from support import ROOT, Cli, assert_same_numbers, league, rows
+from support import ROOT, Cli, assert_same_numbers, league, release, rows
 
 pytestmark = [pytest.mark.integration, pytest.mark.xdist_group("model")]
 
@@ -146,19 +146,18 @@ def test_it_is_remembered_a_bad_file_stores_nothing_and_an_empty_one_restores_th
 def test_the_manuals_new_input_takes_its_feed_and_one_entry(published, tmp_path):
     manual = (ROOT / "docs" / "developing.md").read_text().partition("### An input")[2]
     (table,), (feed, entry) = (re.findall(rf"```{language}\n(.*?)```", manual, re.DOTALL) for language in ("sql", "py"))
-    for package in "pipeline", "sql":
-        shutil.copytree(ROOT / package, tmp_path / package)
-    (tmp_path / "sql/lrmc_sql/tables/starters.sql").write_text(table)
-    for file, text in ("sources/feeds/optional.py", feed), ("model/rating/inputs.py", entry):
-        with (tmp_path / "pipeline/lrmc" / file).open("a") as source:
-            source.write(text)
+    added = {
+        "sql/lrmc_sql/tables/starters.sql": table,
+        "pipeline/lrmc/sources/feeds/optional.py": feed,
+        "pipeline/lrmc/model/rating/inputs.py": entry,
+    }
+    later = release(tmp_path / "later", added)
     source = tmp_path / "source"
     source.mkdir()
     GAMES.write_parquet(source / "games.parquet")
     team_id = rows(published.db, f"SELECT team_id_of('{TEAM}')").item()
     (source / "starters_2025.json").write_text(f'[{{"teamId": {team_id}, "starters": 21}}]')
 
-    later = {"PYTHONPATH": f"{tmp_path / 'pipeline'}:{tmp_path / 'sql'}"}
     published.spawn("refresh", "--season", 2025, "--source", source, env=later).succeeds()
     assert re.search(r"Returning starters +\+2\.0", published.spawn("team", TEAM, env=later).succeeds().out)
     assert "returning starters 2025" in published.spawn("status", env=later).out
