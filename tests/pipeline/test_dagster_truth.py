@@ -10,11 +10,12 @@ import sqlalchemy
 
 import loopback
 from lrmc.settings import Settings
+from lrmc.sources.simulated import SimulatedLeague
 from lrmc_assets.build import build_definitions
 from lrmc_assets.runtime import internals
 from lrmc_assets.runtime.graph import STEPS
 from lrmc_assets.runtime.instance import open_instance
-from lrmc_assets.runtime.watching import Deployment
+from lrmc_assets.runtime.running import open_warehouse
 from lrmc_assets.schedules import load_config
 from support import cause, changed, league, materialize, rows, write_source
 
@@ -25,7 +26,6 @@ FIRST_GAME = pl.col("game_id") == 202300000
 
 def shown(db, asset):
     with open_instance(db) as instance:
-        Deployment(Settings(db=db)).show_seasons(instance)  # as `lrmc ui` does when it starts
         return sorted(map(int, instance.get_materialized_partitions(dg.AssetKey(asset))))
 
 
@@ -165,12 +165,13 @@ def test_in_a_shared_deployment_the_keys_have_a_prefix_and_nothing_is_wiped(
     assert {each.asset_key.path[0] for each in result.get_asset_check_evaluations()} == {"football"}
 
 
-@pytest.mark.parametrize("resource", ["source", "warehouse"])
-def test_the_launchpad_cannot_choose_the_simulated_league(published, league_source, resource):
-    with pytest.raises(dg.DagsterInvalidConfigError, match="is_simulated"):
-        materialize(
-            published.db, league_source, run_config={"resources": {resource: {"config": {"is_simulated": True}}}}
-        )
+def test_the_launchpad_cannot_choose_the_simulated_league(cli):
+    def launch(**config):
+        return materialize(cli.db, None, only=["raw_games"], run_config={"resources": {"source": {"config": config}}})
+
+    assert SimulatedLeague.name in cause(launch(source=SimulatedLeague.name))
+    with pytest.raises(dg.DagsterInvalidConfigError, match="given"):
+        launch(given=SimulatedLeague.name)
 
 
 def test_a_step_alone_names_all_that_it_waits_for_and_its_advice_ends_in_a_publish(cli, league_source):
@@ -192,15 +193,21 @@ def test_publish_first_redoes_what_a_partial_run_left(published, tmp_path):
     assert stored.to_list() == pytest.approx([row["rating"] for row in published.json("rate", source)])
 
 
-def test_checks_can_be_run_alone(published, league_source):
+def test_checks_can_be_run_alone_and_look_at_every_season(published):
     job = build_definitions(Settings(db=published.db)).resolve_job_def("rate_seasons")
     check = dg.AssetCheckKey(dg.AssetKey("transition_matrix"), "rows_sum_to_one")
-    result = job.get_subset(asset_selection=set(), asset_check_selection={check}).execute_in_process()
-    assert {each.check_name: each.passed for each in result.get_asset_check_evaluations()} == {
-        "rows_sum_to_one": True,
-        "unique_keys": True,
-    }
-    assert result.get_asset_materialization_events() == []
+
+    def answers():
+        result = job.get_subset(asset_selection=set(), asset_check_selection={check}).execute_in_process(
+            raise_on_error=False
+        )
+        assert result.get_asset_materialization_events() == []
+        return {each.check_name: each.passed for each in result.get_asset_check_evaluations()}
+
+    assert answers() == {"rows_sum_to_one": True, "unique_keys": True}
+    with open_warehouse(published.db) as working:
+        working.connection.execute("UPDATE transition_matrix SET probability = probability / 2 WHERE season = 2023")
+    assert answers() == {"rows_sum_to_one": False}
 
 
 def test_the_commands_runs_are_listed_under_the_job(published, league_source):
@@ -230,9 +237,8 @@ def test_the_event_log_does_not_connect_for_each_event(cli, league_source):
 
 def test_run_history_moves_with_its_folder_and_keeps_the_users_settings(published, league_source, tmp_path):
     published("refresh", "--season", 2025, "--source", league_source).succeeds()
-    assert shown(published.db, "ratings") == [2023, 2024, 2025]
     settings = tmp_path / "lrmc.duckdb.work" / "dagster" / "dagster.yaml"
     settings.write_text(settings.read_text() + f"run_retries: {json.dumps({'max_retries': 7})}\n")
     shutil.move(settings.parents[1], tmp_path / "moved.duckdb.work")
-    assert shown(tmp_path / "moved.duckdb", "ratings") == [2023, 2024, 2025]
+    assert shown(tmp_path / "moved.duckdb", "ratings") == [2025]
     assert "max_retries: 7" in (tmp_path / "moved.duckdb.work" / "dagster" / "dagster.yaml").read_text()
