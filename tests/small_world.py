@@ -14,6 +14,7 @@ from support import changed, game, raw, unplayed
 SEASONS = range(2009, 2014)
 TABLES = ["raw_games", *(feed.table for feed in FEEDS)]
 ID, KICKOFF = pl.col("game_id"), pl.col("kickoff")
+GAME, LINES_OPEN = timedelta(hours=4), timedelta(days=6)
 SWAP = {
     f"{side}_{name}": pl.col(f"{other}_{name}")
     for side, other in (("home", "away"), ("away", "home"))
@@ -28,6 +29,7 @@ _BLANKED = {
     "teams": ["color"],
     "coaches": ["games"],
 }
+_TRUE_REPLIES = {}
 
 
 @cache
@@ -64,14 +66,23 @@ class World:
 
     def true_reply(self, table, season, is_api, now):
         games = self.games.filter(season=season)
-        games = unplayed(games, now < KICKOFF + timedelta(hours=4))
+        # Time changes a reply only by how many games are over, and how many are near enough to have a line.
+        kickoffs = games["kickoff"].to_list()
+        over, near = (sum(now >= each + gap for each in kickoffs) for gap in (GAME, -LINES_OPEN))
+        key = table, is_api, tuple(games.hash_rows()), season, over, near
+        if key not in _TRUE_REPLIES:
+            _TRUE_REPLIES[key] = self._true_reply(table, season, is_api, now)
+        return _TRUE_REPLIES[key]
+
+    def _true_reply(self, table, season, is_api, now):
+        games = unplayed(self.games.filter(season=season), now < KICKOFF + GAME)
         if table == "raw_games":
             return games if is_api else changed(games, True, home_pregame_elo=None, away_pregame_elo=None)
         played, teams = games.filter("completed"), range(1, 13)
         sides = [
             (each[0], team) for each in played.select(ID, "home_team_id", "away_team_id").rows() for team in each[1:]
         ]
-        offered = games.filter(now + timedelta(days=6) > KICKOFF) if is_api else played
+        offered = games.filter(now >= KICKOFF - LINES_OPEN) if is_api else played
         rows = {
             "lines": [
                 (number, season, away - home, 1, 50.5)
