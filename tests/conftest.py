@@ -19,6 +19,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker("integration")
+    # The longest start first, so that no worker is left with one of them at the end.
+    items.sort(key=lambda item: -max((mark.kwargs.get("minutes", 0) for mark in item.iter_markers("slow")), default=0))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -3,6 +3,7 @@
 import json
 import shutil
 from datetime import datetime, timedelta
+from functools import cache
 from pathlib import Path
 
 import polars as pl
@@ -176,9 +177,9 @@ class SavedSeasons(loopback.Loopback):
 
     def __init__(self, folder):
         super().__init__()
-        self.folder, self.now = folder, None
+        self.folder, self.now, self.saved = folder, None, cache(self._read)
 
-    def saved(self, name, year):
+    def _read(self, name, year):
         file = self.folder / f"{name}_{year}.json"
         return json.loads(file.read_bytes()) if file.exists() else []
 
@@ -202,7 +203,7 @@ class SavedSeasons(loopback.Loopback):
         return loopback.json_reply(items)
 
 
-@pytest.mark.slow
+@pytest.mark.slow(minutes=1)
 @pytest.mark.parametrize(
     "days",
     [
@@ -226,8 +227,7 @@ def test_real_seasons_refreshed_at_any_pace_equal_a_fresh_warehouse(real_data, c
         cli("status", "--check").succeeds()
         fresh = Cli(tmp_path / "fresh.duckdb")
         fresh("refresh", "--season", 2024).succeeds()
-    print(calls)
-    assert len(days) < 4 or max(calls[1:]) <= 10
+    assert len(days) < 4 or max(calls[1:]) <= 10, calls
     assert_same_numbers(cli.db, fresh.db)
     for table in TABLES:
         assert_frame_equal(*(rows(db, f"FROM {table} ORDER BY ALL") for db in (cli.db, fresh.db)))

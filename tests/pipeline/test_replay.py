@@ -26,7 +26,7 @@ def test_a_simulated_season_is_right_on_every_morning_with_news(tmp_path, monkey
     )
 
 
-@pytest.mark.slow
+@pytest.mark.slow(minutes=2)
 @pytest.mark.parametrize("year", [2020, 2024])
 def test_a_real_season_is_right_on_every_morning(real_data, tmp_path, monkeypatch, year):
     games = read_games(real_data / "cfbd", lambda _: range(year - 2, year + 1))

@@ -7,7 +7,7 @@ import pytest
 
 from support import ROOT, serving
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.slow(minutes=1)
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])
@@ -17,7 +17,7 @@ def test_the_demo_and_the_ui_work_once_installed(tmp_path, way):
     if way == "wheel":
         subprocess.run([pip, "wheel", "--quiet", "--no-deps", "--wheel-dir", tmp_path, package], check=True)
         (package,) = tmp_path.glob("lrmc-*.whl")
-    subprocess.run([pip, "install", "--quiet", package], check=True)
+    subprocess.run([pip, "install", "--quiet", "--no-compile", package], check=True)
 
     demo = subprocess.run([lrmc, "demo"], cwd=tmp_path, check=True, capture_output=True, text=True)
     assert "Simulated league" in demo.stdout
