@@ -23,7 +23,8 @@ def store_corrections(warehouse: Warehouse, file: Path | None) -> set[int]:
         connection.execute(read_sql("keep_corrected_teams"))
     elif warehouse.edited_seasons("corrections"):
         raise LrmcError(f"The table corrections was edited in {warehouse.db}. Give --corrections with the right file.")
-    connection.execute(read_sql("match_corrections"))
+    if connection.execute("FROM corrections LIMIT 1").fetchall():
+        connection.execute(read_sql("match_corrections"))
     for (game_id,) in connection.sql("SELECT game_id FROM corrections WHERE season IS NULL").fetchall():
         log.warning("The correction of game %s matches no stored game, so it is not applied.", game_id)
     return contents.record(connection, "corrections", sorted(warehouse.seasons_where("NOT is_absent")), is_fetched=True)
