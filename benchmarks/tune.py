@@ -32,7 +32,7 @@ from lrmc.model.rating.inputs import game_parts
 from lrmc.model.rating.model import Model
 from lrmc.model.rating.parts import Feeds
 from lrmc.model.rating.predictions import forecast, forecast_games
-from lrmc.model.rating.scoring import Scoring, prior_mean_total, prior_shares
+from lrmc.model.rating.scoring import Scoring, prior_shares
 from lrmc.sources import read_games
 from lrmc.sources.local import LocalSource
 
@@ -81,6 +81,7 @@ ABLATIONS: dict[str, dict[str, float]] = {
     "recruiting": {"per_recruiting_sd": 0, "recruiting_past_share": 0},
     "new coaches": {"new_coach": 0, "new_coach_past_share": 0},
     "rest": {"per_week_of_rest": 0},
+    "the bowl rule": {"bowl_margin_share": 1, "bowl_weight": 1},
     "the win bonus": {"win_bonus": 0},
     "this season's home edge": {"home_edge_inertia": 1e9},
     "seasons before the last": {"older_weight": 1e-6},
@@ -155,7 +156,7 @@ def total_errors(c: Constants, years: range, lines: bool = False) -> Floats:
     for case in (FULL[year] for year in years):
         window, season, games = case.window, case.window.season, case.window.season.results
         parts = game_parts(season, case.feeds, Model(c, lines))
-        scoring = Scoring(season, prior_shares(window, c), prior_mean_total(window), parts, c)
+        scoring = Scoring(season, prior_shares(window, c), window.mean_total, parts, c)
         for week in np.unique(games.week):
             shares, mean = scoring.through(week - 1)
             rows = (games.week == week) & season.is_between_ranked[season.is_played]
