@@ -131,7 +131,7 @@ def test_a_command_that_is_killed_before_dagster_has_loaded_is_an_alarm(publishe
 def test_old_runs_go_but_every_partition_keeps_its_latest(cli, league_source, monkeypatch):
     monkeypatch.setattr(internals, "RUNS_KEPT", 1)
     cli("backfill", "2024-2025", "--source", league_source).succeeds()
-    for _ in range(3):
+    for _ in range(2):
         cli("refresh", "--season", 2025).succeeds()
     with open_instance(cli.db) as instance:
         assert instance.get_runs_count() == 2

@@ -10,6 +10,7 @@ import pytest
 import lrmc
 from lrmc.model.version import MODEL_VERSION
 from lrmc.warehouse.formats import FORMAT_VERSION
+from lrmc_assets.runtime import running
 from support import ROOT, assert_same_numbers, release, rows
 
 pytestmark = pytest.mark.integration
@@ -81,8 +82,13 @@ def test_a_released_file_stays_whole_through_a_later_releases_upgrade(cli, tmp_p
     assert set(as_stored(cli.db, ODDS + "published_odds")) >= set(odds)
 
 
-def test_every_reading_command_works_on_format_1_and_leaves_it_as_it_is(format_1, tmp_path):
+def test_every_reading_command_works_on_format_1_and_leaves_it_as_it_is(
+    format_1, tmp_path, tmp_path_factory, monkeypatch
+):
     before = format_1.db.read_bytes()
+    # Each command would make the same copy again.
+    copy = running.upgraded_copy(format_1.db, tmp_path_factory.mktemp("upgraded"))
+    monkeypatch.setattr(running, "upgraded_copy", lambda db, folder: Path(shutil.copy(copy, folder)))
     ((game, home, away, score),) = as_stored(
         format_1.db,
         "SELECT game_id, home_team, away_team, home_points || '-' || away_points FROM fbs_games LIMIT 1",
