@@ -1,12 +1,14 @@
 """`lrmc.rate`: ratings straight from games, with no Dagster and no database."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import duckdb
 import polars as pl
+from threadpoolctl import ThreadpoolController
 
 from lrmc.api.inputs import among_teams, model_from, remembered_model, source_feeds, stored_feeds
 from lrmc.clock import utc_now
@@ -30,7 +32,17 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+_THREAD_POOLS = ThreadpoolController()
 
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """The matrices are small, so more threads only wait for each other, and on a busy machine for far longer."""
+    with _THREAD_POOLS.limit(limits=1, user_api="blas"):
+        yield
+
+
+@_one_blas_thread()
 def rate(
     games: "str | Path | pl.DataFrame | pd.DataFrame | duckdb.DuckDBPyConnection",
     season: int | None = None,
