@@ -188,7 +188,7 @@ def test_the_command_for_many_title_game_upsets_answers(cli, tmp_path, browser, 
 
 
 def test_the_seasons_that_fit_are_shipped(odds_db, tmp_path, monkeypatch, november):
-    assert (november / "seasons.js").stat().st_size + (november / "picker.js").stat().st_size < 1_000_000
+    assert picker.MAX_BYTES + sum(script.stat().st_size for script in november.glob("picker*.js")) < 1_000_000
     monkeypatch.setattr(picker, "MAX_BYTES", 100_000)
     Cli(odds_db)("site", "--out", tmp_path).succeeds()
     assert 80_000 < (tmp_path / "seasons.js").stat().st_size <= 100_000

@@ -1,4 +1,4 @@
-"""The file that static/picker.js counts from: the simulated seasons, packed small."""
+"""The file that static/picker-counts.js counts from: the simulated seasons, packed small."""
 
 import base64
 import json
@@ -14,7 +14,7 @@ from lrmc.model.odds.outcomes import games_before_selection, simulate_outcomes, 
 from lrmc.model.odds.simulation import Simulation
 from lrmc.site.season import SiteSeason
 
-MAX_BYTES = 970_000  # with the script, under a megabyte
+MAX_BYTES = 970_000  # with the scripts, under a megabyte
 # No more seasons are played than could fit, at this much for each result and each title game, in base 64.
 _LEAST_BITS_A_GAME, _LEAST_BITS_A_RACE, _BITS_A_LETTER = 0.75, 8, 6
 _PRIZES = "playoff", "bye", "conference_title", "national_title"

@@ -78,7 +78,7 @@ function startPicker() {
   const button = document.getElementById("start");
   if (button.ariaBusy) return;
   button.ariaBusy = "true";
-  for (const src of ["seasons.js", "picker.js"]) document.head.append(Object.assign(document.createElement("script"), { src, async: false }));
+  for (const src of ["seasons.js", "picker-counts.js", "picker.js"]) document.head.append(Object.assign(document.createElement("script"), { src, async: false }));
 }
 
 function showTeamWeek(week) {
