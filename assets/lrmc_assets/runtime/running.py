@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from lrmc.errors import QuotaError, RefusedError, summarise
 from lrmc.ingest.plan import Request, note_reload
 from lrmc.model.games.league import with_window
+from lrmc.model.numerics import one_blas_thread
 from lrmc.sources import Source
 from lrmc.warehouse.frames import by_season, stack
 from lrmc.warehouse.upgrading import bring_up_to_date
@@ -112,6 +113,7 @@ def verify(warehouse: Warehouse, step: Step, seasons: list[int]) -> list[Verdict
     return verdicts
 
 
+@one_blas_thread()
 def _compute_and_store(warehouse: Warehouse, step: Step, seasons: list[int]) -> None:
     assert step.compute
     inputs = {name: _read(warehouse, name, with_window(seasons, reach)) for name, reach in step.inputs.items()}

@@ -1,14 +1,12 @@
 """`lrmc.rate`: ratings straight from games, with no Dagster and no database."""
 
 import logging
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import duckdb
 import polars as pl
-from threadpoolctl import ThreadpoolController
 
 from lrmc.api.inputs import among_teams, model_from, remembered_model, source_feeds, stored_feeds
 from lrmc.clock import utc_now
@@ -19,6 +17,7 @@ from lrmc.model.games.faults import faulty_games
 from lrmc.model.games.league import Window, seasons_before
 from lrmc.model.games.season import Season, split_seasons
 from lrmc.model.lrmc.methods import DEFAULT_METHOD, METHODS, POST_FIT, CannotFitError, Rule, fit_method
+from lrmc.model.numerics import one_blas_thread
 from lrmc.model.rating.in_season import InSeason
 from lrmc.model.rating.model import Model
 from lrmc.model.rating.parts import Feeds
@@ -32,17 +31,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_THREAD_POOLS = ThreadpoolController()
 
-
-@contextmanager
-def _one_blas_thread() -> Iterator[None]:
-    """The matrices are small, so more threads only wait for each other, and on a busy machine for far longer."""
-    with _THREAD_POOLS.limit(limits=1, user_api="blas"):
-        yield
-
-
-@_one_blas_thread()
+@one_blas_thread()
 def rate(
     games: "str | Path | pl.DataFrame | pd.DataFrame | duckdb.DuckDBPyConnection",
     season: int | None = None,

@@ -54,8 +54,7 @@ for panel, commands in _COMMANDS.items():
 def main() -> None:
     # The matrices are small, so more threads would only compete with other programs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports make a million objects that are never garbage. Looking through them, again and again and then
-    # once more at exit, was a sixth of a refresh.
+    # Imports make many objects that are never garbage, and the collector would look through them again and again.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     logging.getLogger("lrmc").handlers = [MessageHandler()]

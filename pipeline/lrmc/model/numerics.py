@@ -1,12 +1,16 @@
 """Array types, and the linear algebra that the whole model shares."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.linalg import lapack
+from threadpoolctl import ThreadpoolController
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.int64]
@@ -15,6 +19,16 @@ Matrix: TypeAlias = sparse.csr_array
 
 # Up to this many unknowns, a dense solve is the faster.
 DENSE_LIMIT = 600
+
+
+_thread_pools = cache(ThreadpoolController)
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """The matrices are small, so more threads only wait for each other, and on a busy machine for far longer."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        yield
 
 
 def totals(index: Ints, values: Floats | Bools, size: int) -> Floats:

@@ -63,7 +63,7 @@ def seasons_file(site: SiteSeason, simulation: Simulation) -> str:
         )
         packed = [base64.b64encode(part).decode() for part in parts]
         text = f"const PACKED_SEASONS = {json.dumps(packed)};\n"
-        if len(text) <= MAX_BYTES:
+        if len(text) <= MAX_BYTES or not count:
             return text
         count = int(0.97 * count * MAX_BYTES / len(text))
 

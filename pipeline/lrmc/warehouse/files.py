@@ -55,7 +55,7 @@ def copy_access(model: Path, target: Path) -> None:
 
 def copy_to(content: BinaryIO, target: Path) -> None:
     with target.open("wb") as copy:
-        shutil.copyfileobj(content, copy)
+        shutil.copyfileobj(content, copy, length=2**20)
         copy.flush()
         os.fsync(copy.fileno())
 
