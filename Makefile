@@ -1,7 +1,8 @@
-# Needs only Python 3.11+, pip and make. uv goes into .uv, and the project into .venv.
+# Needs only Python, pip and make. uv goes into .uv, and the project into .venv.
+# uv runs it on the Python of .python-version, which it downloads if the machine has none.
 PYTHON ?= python3
 UV := .uv/bin/uv
-RUN := $(UV) run --python $(PYTHON) --no-python-downloads
+RUN := $(UV) run
 # Each worker has one core, so BLAS gets one thread.
 PYTEST := OPENBLAS_NUM_THREADS=1 $(RUN) pytest -n auto --dist loadgroup
 
@@ -27,7 +28,7 @@ stress: $(UV)
 
 # The newest release of every dependency, whatever its bounds. cfbd stays, for the reason in pyproject.toml.
 newest: $(UV)
-	UV_PROJECT_ENVIRONMENT=.uv/newest $(UV) sync --python $(PYTHON) --no-python-downloads
+	UV_PROJECT_ENVIRONMENT=.uv/newest $(UV) sync
 	$(UV) pip install --no-config --python .uv/newest --upgrade \
 		$$($(UV) tree --frozen --depth 1 --prune cfbd | awk 'NR > 1 && / v[0-9]/ {print $$2}')
 	OPENBLAS_NUM_THREADS=1 .uv/newest/bin/pytest -n auto --dist loadgroup

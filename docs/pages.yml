@@ -41,7 +41,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
+          python-version: "3.14"
       - run: pip install .
       # Anyone who can open a pull request can read a public repository's caches, so the copy is encrypted.
       - uses: actions/cache@v6

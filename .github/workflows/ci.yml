@@ -11,11 +11,8 @@ permissions:
 jobs:
   checks:
     runs-on: ubuntu-latest
-    strategy:
-      matrix:
-        python: ["3.11", "3.13"]
     # Debian, because Ubuntu's Chromium is a snap.
-    container: python:${{ matrix.python }}-bookworm
+    container: python:3.14-bookworm
     steps:
       - uses: actions/checkout@v7
       - run: bash .ci/run

@@ -12,7 +12,7 @@ permissions:
 jobs:
   tests:
     runs-on: ubuntu-latest
-    container: python:3.13-bookworm
+    container: python:3.14-bookworm
     steps:
       - uses: actions/checkout@v7
       - run: apt-get update -qq && apt-get install -y -qq chromium chromium-driver
