@@ -1,5 +1,6 @@
 """`lrmc.rate`: seeded properties, and each method."""
 
+import inspect
 import math
 
 import numpy as np
@@ -132,3 +133,7 @@ def test_another_sports_ratings_scale_with_its_margins(first):
 def test_a_league_with_no_home_teams_is_fitted():
     rated = lrmc.rate(league(2022, 2022).with_columns(neutral_site=True))
     assert np.corrcoef(rated["lrmc_rating"].log(), rated["rating"])[0, 1] > 0.9
+
+
+def test_a_notebook_can_show_its_signature():
+    assert next(iter(inspect.signature(lrmc.rate).parameters)) == "games"

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import dagster as dg
 import duckdb
@@ -24,8 +24,8 @@ from lrmc_assets.runtime.partitions import SEASONS, requested_seasons
 from lrmc_assets.runtime.reporting import Reporter
 from lrmc_assets.runtime.running import Load, Outcome, compute_step, fetch_step, require_seasons, verify
 
-Asset: TypeAlias = dg.AssetsDefinition
-Events: TypeAlias = Iterator[Any]
+type Asset = dg.AssetsDefinition
+type Events = Iterator[Any]
 
 
 class LoadConfig(dg.Config):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 import polars as pl
 
@@ -11,8 +11,8 @@ from lrmc.warehouse.contents import seasons_by_table
 from lrmc.warehouse.working import Tables
 from lrmc_assets.runtime.checks import Check
 
-Compute: TypeAlias = Callable[..., pl.DataFrame | tuple[pl.DataFrame, ...]]
-Figures: TypeAlias = Callable[[pl.DataFrame], dict[str, Any]]
+type Compute = Callable[..., pl.DataFrame | tuple[pl.DataFrame, ...]]
+type Figures = Callable[[pl.DataFrame], dict[str, Any]]
 
 
 @dataclass(frozen=True)

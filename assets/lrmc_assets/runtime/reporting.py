@@ -28,7 +28,7 @@ _REMOVED = "Removed, since the source no longer has it. Dagster cannot forget on
 class Reporter:
     """For one step of a run."""
 
-    def __init__(self, context: dg.AssetExecutionContext, run: "Run", tables: Tables) -> None:
+    def __init__(self, context: dg.AssetExecutionContext, run: Run, tables: Tables) -> None:
         self._context, self._run, self._tables = context, run, tables
 
     def materialization(self, outcome: Outcome) -> dg.MaterializeResult[None]:

@@ -5,8 +5,9 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import batched
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from lrmc.errors import QuotaError, RefusedError, summarise
 from lrmc.ingest.plan import Request, note_reload
@@ -23,7 +24,7 @@ from lrmc_assets.runtime.graph import Step
 
 log = logging.getLogger("lrmc.running")
 
-Load: TypeAlias = Callable[[Warehouse, Callable[[], Source], Request], set[int]]
+type Load = Callable[[Warehouse, Callable[[], Source], Request], set[int]]
 
 _SEASONS_AT_ONCE = 15  # bounds the memory of a long backfill
 
@@ -76,8 +77,8 @@ def compute_step(warehouse: Warehouse, step: Step, requested: Iterable[int]) -> 
         )
     seasons = sorted({*requested, *pending.get(step.name, [])})
     with warehouse.transaction():
-        for first in range(0, len(seasons), _SEASONS_AT_ONCE):
-            _compute_and_store(warehouse, step, seasons[first : first + _SEASONS_AT_ONCE])
+        for some in batched(seasons, _SEASONS_AT_ONCE, strict=False):
+            _compute_and_store(warehouse, step, list(some))
         return Outcome(step, seasons, verify(warehouse, step, seasons))
 
 

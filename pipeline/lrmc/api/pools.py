@@ -81,7 +81,11 @@ def _teams_shortened_to(name: str, spellings: list[tuple[int, list[str]]]) -> se
     short = _words(name)
     if sum(map(len, short)) < _FEWEST_LETTERS:
         return set()
-    return {team_id for team_id, full in spellings if len(full) == len(short) and all(map(_is_short_for, short, full))}
+    return {
+        team_id
+        for team_id, full in spellings
+        if len(full) == len(short) and all(map(_is_short_for, short, full, strict=True))
+    }
 
 
 def _is_short_for(short: str, word: str) -> bool:

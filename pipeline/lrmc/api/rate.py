@@ -34,7 +34,8 @@ log = logging.getLogger(__name__)
 
 @one_blas_thread()
 def rate(
-    games: "str | Path | pl.DataFrame | pd.DataFrame | duckdb.DuckDBPyConnection",
+    # Quoted, or asking for this signature would need pandas.
+    games: "str | Path | pl.DataFrame | pd.DataFrame | duckdb.DuckDBPyConnection",  # noqa: UP037
     season: int | None = None,
     method: str = DEFAULT_METHOD,
     slope: float | None = None,

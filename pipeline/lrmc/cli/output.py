@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import duckdb
 
@@ -18,9 +18,9 @@ from lrmc.errors import LrmcError
 from lrmc.warehouse.formats import read_info
 from lrmc.wording import SIMULATED_NOTE, write_csv
 
-Row: TypeAlias = Mapping[str, Any]
+type Row = Mapping[str, Any]
 # For people: each heading, with the column to show under it or a function of the row.
-Headings: TypeAlias = Mapping[str, str | Callable[[Row], object]]
+type Headings = Mapping[str, str | Callable[[Row], object]]
 
 _NUMERIC = re.compile(r"[-+<>±▲▼]?[\d.,]*(-\d+)*%?")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")

@@ -115,13 +115,13 @@ def ui(
     )
 
 
-def _settings(**options: object) -> "Settings":
+def _settings(**options: object) -> Settings:
     from lrmc.settings import load_settings
 
     return load_settings(**options)
 
 
-def _run(settings: "Settings", seasons: list[int], **options: bool) -> None:
+def _run(settings: Settings, seasons: list[int], **options: bool) -> None:
     if seasons[0] < FIRST_SEASON or seasons[-1] > running_season():
         raise LrmcError(f"Seasons run from {FIRST_SEASON} to {running_season()}, so {spans(seasons)} cannot be rated.")
 

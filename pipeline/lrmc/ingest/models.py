@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import replace
-from typing import TypeVar
 
 import polars as pl
 
@@ -17,8 +16,6 @@ from lrmc.warehouse.working import Warehouse
 from lrmc.wording import spans
 
 log = logging.getLogger(__name__)
-
-Entry = TypeVar("Entry", Preseason, Adjustment)
 
 
 def store_model(warehouse: Warehouse, request: Request) -> set[int]:
@@ -56,7 +53,7 @@ def with_team_ids(model: Model, games: pl.DataFrame, teams: pl.DataFrame | None)
         except LrmcError as error:
             raise LrmcError(f"{model.file}: {error}") from None
 
-    def found(entry: Entry) -> Entry:
+    def found[Entry: (Preseason, Adjustment)](entry: Entry) -> Entry:
         if entry.season in seasons and (entry.season, ids[entry.team]) not in played:
             raise LrmcError(f"{model.file}: {entry.team} has no game in {entry.season}.")
         return replace(entry, team_id=ids[entry.team] if entry.season in seasons else None)

@@ -1,7 +1,6 @@
 """Chains as rows of the `transition_matrix` table, and back."""
 
 from itertools import pairwise
-from typing import TypeAlias
 
 import numpy as np
 import polars as pl
@@ -12,7 +11,7 @@ from lrmc.model.numerics import Entries
 # The values of the column `chain`.
 POSTS, IN_SEASON = "published", "in_season"
 
-Chains: TypeAlias = dict[tuple[int, str], Chain]  # by week and name
+type Chains = dict[tuple[int, str], Chain]  # by week and name
 
 
 def to_rows(season: int, chains: Chains) -> pl.DataFrame:

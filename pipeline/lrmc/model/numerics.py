@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +12,10 @@ from scipy import sparse
 from scipy.linalg import lapack
 from threadpoolctl import ThreadpoolController
 
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Ints: TypeAlias = NDArray[np.int64]
-Bools: TypeAlias = NDArray[np.bool_]
-Matrix: TypeAlias = sparse.csr_array
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.int64]
+type Bools = NDArray[np.bool_]
+type Matrix = sparse.csr_array
 
 # Up to this many unknowns, a dense solve is the faster.
 DENSE_LIMIT = 600

@@ -2,14 +2,14 @@
 
 import math
 from itertools import groupby
-from typing import Any, TypeAlias
+from typing import Any
 
 from markupsafe import Markup, escape
 
 from lrmc.warehouse.reading import Rows
 from lrmc.wording import INTERVAL_SDS
 
-Points: TypeAlias = list[tuple[float, float]]
+type Points = list[tuple[float, float]]
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 16, 14, 42
 _TICK_GAP = 42

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import polars as pl
 
@@ -11,9 +11,6 @@ from lrmc.sources.feeds.feed import Feed, Week
 from lrmc.sources.local import LocalSource, read_games
 
 __all__ = ["Source", "ask_each", "open_source", "read_games"]
-
-Question = TypeVar("Question")
-Answer = TypeVar("Answer")
 
 
 class Source(Protocol):
@@ -58,7 +55,7 @@ def open_source(
     return LocalSource(Path(source), columns)
 
 
-def ask_each(
+def ask_each[Question, Answer](
     questions: Iterable[Question], ask: Callable[[Question], Answer]
 ) -> Iterator[tuple[Question, Answer | LrmcError]]:
     """Each question's reply or error. After an outage or a spent quota, the rest get that error with no request."""

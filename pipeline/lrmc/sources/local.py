@@ -34,7 +34,7 @@ _FRAME = "The frame"
 
 
 def read_games(
-    games: "str | Path | pl.DataFrame | pd.DataFrame",
+    games: str | Path | pl.DataFrame | pd.DataFrame,
     seasons: Callable[[list[int]], Iterable[int]] | None = None,
     columns: Mapping[str, str] | None = None,
 ) -> pl.DataFrame:
@@ -81,7 +81,7 @@ class LocalSource:
         return self._path / f"{feed.saved_as}_{season}.json"
 
     @cached_property
-    def _held(self) -> "_HeldGames":
+    def _held(self) -> _HeldGames:
         """A run opens its source afresh, and reads the files once."""
         held = _HeldGames.of_files(self.name, _game_files(self._path), self._named)
         if UNKNOWN_SEASON in held.seasons:
@@ -101,12 +101,12 @@ class _HeldGames:
         self.seasons = sorted(self._parsed_seasons | set(deferred.values()))
 
     @classmethod
-    def of_files(cls, name: str, files: list[Path], named: Named) -> "_HeldGames":
+    def of_files(cls, name: str, files: list[Path], named: Named) -> _HeldGames:
         deferred = {file: season for file in files if not named and (season := _only_season(file))}
         return cls(name, games_of_files(name, [file for file in files if file not in deferred], named), deferred)
 
     @classmethod
-    def of_frame(cls, frame: object, named: Named) -> "_HeldGames":
+    def of_frame(cls, frame: object, named: Named) -> _HeldGames:
         table = _frame_table(frame)
         games = games_of_table(table, named)
         log_reading([table], named, games)

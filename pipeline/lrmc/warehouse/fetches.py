@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import polars as pl
 
@@ -35,7 +35,7 @@ class Fetch:
     kept: Mapping[str, datetime] = field(default_factory=dict)
 
 
-Fetches: TypeAlias = dict[Part, Fetch]
+type Fetches = dict[Part, Fetch]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import duckdb
 
@@ -11,7 +11,7 @@ from lrmc.errors import LrmcError, TransientError
 from lrmc.warehouse.formats import FORMAT_VERSION, read_info
 from lrmc.warehouse.schema import literal
 
-Rows: TypeAlias = list[dict[str, Any]]
+type Rows = list[dict[str, Any]]
 
 DEFAULT_DB = Path("lrmc.duckdb")
 RUN_LOCK = "run.lock"  # in the work folder

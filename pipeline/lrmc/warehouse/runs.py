@@ -134,7 +134,7 @@ def _folder(db: Path) -> Path:
     return work_folder(db) / "runs"
 
 
-def _lock(file: Path) -> "BaseFileLock":
+def _lock(file: Path) -> BaseFileLock:
     from filelock import FileLock  # slow to import, and a reader seldom needs it
 
     return FileLock(file.with_suffix(".lock"), thread_local=False)

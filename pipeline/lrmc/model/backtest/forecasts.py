@@ -89,7 +89,7 @@ def backtest(
         systems[OWN] = _with_chance(given.to_numpy(), TUNED.line_sd)
 
     games = games.join(peers.lines.drop("season", "providers"), on="game_id", how="left", maintain_order="left")
-    is_shared = ~np.isnan(sum(margin for margin, _ in systems.values()))
+    is_shared = ~np.isnan(np.array([margin for margin, _ in systems.values()])).any(axis=0)
     forecasts = pl.concat(
         games.with_columns(
             system=pl.lit(name),
@@ -125,7 +125,7 @@ def _rating_forecasts(model: InSeason) -> pl.DataFrame:
 def _weekly_gaps(season: Season, strengths_through: Callable[[int], Floats]) -> Floats:
     games = season.ranked_results
     gaps = np.zeros(len(games))
-    for week in np.unique(games.week):
+    for week in np.unique(games.week).tolist():
         strengths, rows = strengths_through(week - 1), games.week == week
         gaps[rows] = strengths[games.home[rows]] - strengths[games.away[rows]]
     return gaps

@@ -38,7 +38,7 @@ class Cleaned:
         self._timed, self._judged = timed, judged
 
     @classmethod
-    def together(cls, seasons: Collection["Cleaned"]) -> "Cleaned":
+    def together(cls, seasons: Collection[Cleaned]) -> Cleaned:
         timed = pl.concat((season._timed for season in seasons), how="diagonal_relaxed")
         return cls(timed, pl.concat((season._judged for season in seasons), how="diagonal_relaxed"))
 

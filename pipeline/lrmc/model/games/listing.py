@@ -30,7 +30,7 @@ class Listing:
     is_called_off: Bools
     is_postponed: Bools
 
-    def __getitem__(self, rows: Bools | Ints) -> "Listing":
+    def __getitem__(self, rows: Bools | Ints) -> Listing:
         return Listing(**{name: values[rows] for name, values in vars(self).items()})
 
     def __len__(self) -> int:

@@ -18,13 +18,13 @@ class Results:
     at_home: Bools
     week: Ints
 
-    def __getitem__(self, rows: Bools | Ints) -> "Results":
+    def __getitem__(self, rows: Bools | Ints) -> Results:
         return Results(self.home[rows], self.away[rows], self.margin[rows], self.at_home[rows], self.week[rows])
 
     def __len__(self) -> int:
         return len(self.home)
 
-    def both_ways(self) -> "Results":
+    def both_ways(self) -> Results:
         """Every game from each side: `home` is then the team, `away` its opponent."""
         return Results(
             np.concatenate([self.home, self.away]),

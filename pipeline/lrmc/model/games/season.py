@@ -156,9 +156,8 @@ def split_seasons(games: pl.DataFrame) -> dict[int, Season]:
     """`games` must be in order of season, as `clean_games` and the warehouse give them."""
     games = _without_unplayed(games)
     years, starts, counts = np.unique(games["season"].to_numpy(), return_index=True, return_counts=True)
-    return {
-        int(year): Season(games.slice(start, count)) for year, start, count in zip(years, starts, counts, strict=True)
-    }
+    spans = zip(years.tolist(), starts.tolist(), counts.tolist(), strict=True)
+    return {year: Season(games.slice(start, count)) for year, start, count in spans}
 
 
 def _without_unplayed(games: pl.DataFrame) -> pl.DataFrame:

@@ -40,7 +40,7 @@ class Logistic:
     games: int = 0
 
     @classmethod
-    def of(cls, slope: float, home_edge: float) -> "Logistic":
+    def of(cls, slope: float, home_edge: float) -> Logistic:
         return cls(slope, -slope * home_edge, home_edge)
 
     def r(self, games: Results) -> Floats:

@@ -6,7 +6,6 @@ every team is in doubt alike: a Plackett-Luce model, which adds a standard Gumbe
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 import polars as pl
@@ -21,7 +20,7 @@ from lrmc.model.odds.world import World, column
 from lrmc.model.rating.in_season import Strengths
 from lrmc.model.rating.resume import top_team_loss_chance, top_team_losses
 
-Features: TypeAlias = dict[str, Floats | Bools]
+type Features = dict[str, Floats | Bools]
 
 _NEIGHBOURS = 32  # head-to-head counts in this many places, which is well past the largest field
 
@@ -102,7 +101,7 @@ def real_features(season: Season, week: int, strengths: Strengths) -> Features:
     games, finals = season.schedule[counts], season.schedule[counts & season.is_title_game].both_ways()
     sides = games.both_ways()
     losses = totals(sides.home, sides.margin < 0, season.size).astype(np.int64)
-    record = top_team_losses(season.is_ranked, games, strengths, losses.max())[losses, np.arange(season.size)]
+    record = top_team_losses(season.is_ranked, games, strengths, int(losses.max()))[losses, np.arange(season.size)]
     won, lost = (totals(finals.home, sign * finals.margin > 0, season.size) for sign in (1, -1))
     played = column(games.games_played(season.size))
     return _features(column(strengths.rating), column(record), played, column(losses), column(won), column(lost))
@@ -113,7 +112,7 @@ def simulated_features(world: World, before_selection: Bools, rating: Floats, ti
     season, strengths = world.season, world.moment.strengths
     losses = records(world, before_selection).losses + titles.lost_title_game
     whole, teams = losses.astype(np.int32), np.arange(season.size)[:, None]
-    at_most = top_team_losses(season.is_ranked, season.schedule[before_selection], strengths, whole.max())
+    at_most = top_team_losses(season.is_ranked, season.schedule[before_selection], strengths, int(whole.max()))
     record = at_most.astype(np.float32)[whole, teams]
 
     # The title game is one more chance to lose.

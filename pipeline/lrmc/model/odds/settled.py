@@ -59,7 +59,7 @@ def _may_and_must_qualify(moment: Moment, race: Race) -> tuple[Bools, Bools]:
         return surely_ahead < places, maybe_ahead < places
 
     # Each outcome is a number, whose bits say which home sides win.
-    ways = 2 ** is_left.sum()
+    ways = 2 ** int(is_left.sum())
     outcomes = np.tile(np.arange(ways), max(_FEWEST_RANKINGS_TRIED, _FEWEST_TRIES // ways))
     home_wins = np.repeat(results[:, None], len(outcomes), axis=1).astype(np.float32)
     home_wins[is_left] = outcomes >> np.arange(is_left.sum())[:, None] & 1

@@ -24,7 +24,7 @@ _SMALLEST_BATCH = 1_200  # each conference's tie-breaks cost about as much for f
 
 @dataclass(frozen=True)
 class Batch:
-    simulation: "Simulation"
+    simulation: Simulation
     world: World
     titles: Titles
     score: Floats  # the committee's

@@ -39,7 +39,7 @@ class Odds:
 
 
 def has_odds(window: Window) -> bool:
-    teams = window.season.is_ranked.sum()
+    teams = int(window.season.is_ranked.sum())
     return window.league.has_playoff and FORMATS[format_season(window.season.year)].field <= teams <= MAX_ODDS_TEAMS
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,7 @@ class Standings:
     def share(self) -> Floats:
         return self.wins / self.games.clip(1)
 
-    def among(self, simulations: Ints) -> "Standings":
+    def among(self, simulations: Ints) -> Standings:
         by_simulation = "home_wins", "wins", "total_wins", "ranking"
         return replace(self, **{name: _columns(getattr(self, name), simulations) for name in by_simulation})
 
@@ -45,7 +45,7 @@ class Standings:
         return (self.met > 0).astype(np.float32) @ tied.astype(np.float32)
 
 
-TieBreak: TypeAlias = Callable[[Standings, Bools], Floats | Bools]
+type TieBreak = Callable[[Standings, Bools], Floats | Bools]
 
 
 def head_to_head(standings: Standings, tied: Bools) -> Floats:

@@ -55,7 +55,7 @@ class Start:
     mean_total: float | None
 
     @classmethod
-    def of(cls, window: Window) -> "Start":
+    def of(cls, window: Window) -> Start:
         return cls(window.home_edge, window.league.margin_scale, window.mean_total)
 
 
@@ -83,7 +83,7 @@ class InSeason:
         self.slope = self.c.slope / self.scale
 
     @classmethod
-    def of(cls, window: Window, feeds: Feeds | None = None, model: Model = DEFAULT_MODEL) -> "InSeason":
+    def of(cls, window: Window, feeds: Feeds | None = None, model: Model = DEFAULT_MODEL) -> InSeason:
         rows, _ = priors(window, feeds or {}, model)
         return cls(window.season, rows, game_parts(window.season, feeds or {}, model), Start.of(window), model)
 

@@ -36,7 +36,7 @@ class Model:
     adjustments: tuple[Adjustment, ...] = ()
     file: str | None = field(default=None, compare=False)
 
-    def of_season(self, year: int) -> "Model":
+    def of_season(self, year: int) -> Model:
         """Only what can change that season's numbers. Its window is rated net of adjustments too."""
         preseason = tuple(each for each in self.preseason if each.season == year)
         adjustments = tuple(each for each in self.adjustments if year - WINDOW <= each.season <= year)
@@ -53,7 +53,7 @@ class Model:
         return json.dumps(asdict(self) | {"constants": changed}, ensure_ascii=False)
 
     @classmethod
-    def from_json(cls, text: str | None) -> "Model":
+    def from_json(cls, text: str | None) -> Model:
         if text is None:
             return DEFAULT_MODEL
         saved = json.loads(text)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -15,7 +15,7 @@ from lrmc.model.games.season import Season
 from lrmc.model.numerics import Bools, Floats
 from lrmc.model.rating.model import Model
 
-Feeds: TypeAlias = Mapping[str, pl.DataFrame]  # each table's rows, of any seasons
+type Feeds = Mapping[str, pl.DataFrame]  # each table's rows, of any seasons
 
 
 class Kind(StrEnum):

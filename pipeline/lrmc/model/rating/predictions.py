@@ -45,7 +45,7 @@ def predictions(season: Season, situations: Situations, weekly: Sequence[Strengt
     """Every game played or still to come, from the latest earlier week. `weekly` starts at week 0."""
     rating_week = np.minimum(season.schedule.week - 1, season.last_week)
     columns: defaultdict[str, Floats] = defaultdict(lambda: np.zeros(len(rating_week)))
-    for week in np.unique(rating_week):
+    for week in np.unique(rating_week).tolist():
         rows = rating_week == week
         margin, chance = forecast_games(season, situations, weekly[week], rows)
         scores = expected_scores(weekly[week], season.schedule.home[rows], season.schedule.away[rows], margin)

@@ -21,11 +21,11 @@ class Situations:
     model: Model
 
     @classmethod
-    def of(cls, season: Season, parts: list[Part], model: Model) -> "Situations":
+    def of(cls, season: Season, parts: list[Part], model: Model) -> Situations:
         home, away = summed((part for part in parts if part.kind == Kind.SITUATION), (2, len(season.schedule)))
         return cls(home - away, np.where(season.is_exhibition, model.constants.bowl_margin_share, 1.0), model)
 
-    def among(self, games: Bools) -> "Situations":
+    def among(self, games: Bools) -> Situations:
         return Situations(self.points[games], self.margin_share[games], self.model)
 
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 import polars as pl
 from polars.selectors import float as floats
@@ -16,8 +16,8 @@ from lrmc.sources.schemas import frame_schema, refuse_other_seasons
 
 log = logging.getLogger(__name__)
 
-Rows: TypeAlias = Iterator[tuple[Any, ...]]
-Week: TypeAlias = tuple[str, int]  # the source's season type and week
+type Rows = Iterator[tuple[Any, ...]]
+type Week = tuple[str, int]  # the source's season type and week
 
 _MALFORMED = (TypeError, ValueError, AttributeError, OverflowError, pl.exceptions.PolarsError)
 

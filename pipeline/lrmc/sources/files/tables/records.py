@@ -102,7 +102,7 @@ def polars_table(name: str, frame: pl.DataFrame) -> Table:
     return table
 
 
-def pandas_table(name: str, frame: "pd.DataFrame") -> Table:
+def pandas_table(name: str, frame: pd.DataFrame) -> Table:
     check_rows(name, len(frame))
     if any(level is not None and level not in frame.columns for level in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)

@@ -28,7 +28,7 @@ class Table:
     def height(self) -> int:
         return len(self.row_numbers)
 
-    def without(self, unwanted: pl.Series) -> "Table":
+    def without(self, unwanted: pl.Series) -> Table:
         keep = ~unwanted.fill_null(False)
         columns = [column.filter(keep) for column in self.columns]
         return replace(self, columns=columns, row_numbers=self.row_numbers.filter(keep))

@@ -64,7 +64,7 @@ def _parse(cell: str, day_first: bool) -> datetime | None:
             return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
     except KeyError as zone:
         raise ValueError(f"has the unknown time zone {zone}. Write its offset, as in 19:30+02:00") from None
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         pass
     raise ValueError("is not a date with a day, a month and a year, such as 2024-01-31")
 
