@@ -75,7 +75,7 @@ def rated_weeks(model: InSeason, strengths: Mapping[int, Strengths]) -> pl.DataF
     def through(column: str) -> pl.Series:
         """The latest among the games counted in each week; null with none."""
         times = season.games[column].to_numpy()[season.is_played]
-        return pl.Series(np.fmax.accumulate(np.insert(times, 0, np.datetime64("NaT")))[counted])
+        return pl.Series(np.fmax.accumulate(np.insert(times, 0, np.array("NaT", times.dtype)))[counted])
 
     return frame_of(
         {
