@@ -90,7 +90,7 @@ def raw(*games):
     return pl.DataFrame(list(games), schema=RAW_GAMES)
 
 
-def changed(games, where, **values):
+def changed(games, where, /, **values):
     return games.with_columns(
         pl.when(where).then(value if isinstance(value, pl.Expr) else pl.lit(value)).otherwise(name).alias(name)
         for name, value in values.items()
