@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import subprocess
+import sys
 from zipfile import ZipFile
 
 import pyarrow as pa
@@ -69,6 +71,23 @@ def test_a_parquet_text_counts_once_for_each_cell_that_has_it(tmp_path, cell, op
     assert read(90).height == 90
     with pytest.raises(LrmcError, match="unpacked, holds more than 1 MB"):
         read(110)
+
+
+COUNT_NEW_THREADS = """
+import os, pathlib, sys
+from lrmc.sources.files.tables import parquet
+before = set(os.listdir("/proc/self/task"))
+parquet._check_size("games", pathlib.Path(sys.argv[1]).read_bytes())
+print(len(set(os.listdir("/proc/self/task")) - before))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It counts threads in /proc.")
+def test_measuring_parquet_starts_no_thread_that_could_hang_the_exit(tmp_path):
+    file, packed = tmp_path / "games.parquet", ["home", "away"]
+    columns = dict.fromkeys([*packed, "notes"], pa.repeat("Elm", 10))
+    pq.write_table(pa.table(columns), file, use_dictionary=packed, column_encoding={"notes": "DELTA_BYTE_ARRAY"})
+    assert subprocess.check_output([sys.executable, "-c", COUNT_NEW_THREADS, file], text=True) == "0\n"
 
 
 @pytest.mark.usefixtures("small_limits")

@@ -50,13 +50,17 @@ def _sizes_of_texts(data: bytes, index: pq.FileMetaData) -> Iterator[int]:
             elif "DELTA_BYTE_ARRAY" in part.encodings:
                 # This encoding cannot be read packed. No text is longer than its part, which bounds a batch.
                 rows = limits.MAX_BYTES // max(part.total_uncompressed_size, 1)
-                file = pq.ParquetFile(pa.BufferReader(data), metadata=index)
-                yield from (batch.nbytes for batch in file.iter_batches(rows, [group], [part.path_in_schema]))
+                batches = _open(data, index).iter_batches(rows, [group], [part.path_in_schema], use_threads=False)
+                yield from (batch.nbytes for batch in batches)
             elif part.physical_type == "BYTE_ARRAY" and part.has_dictionary_page:
                 whole.append(part.path_in_schema)
-        file = pq.ParquetFile(pa.BufferReader(data), metadata=index, read_dictionary=whole)
-        for column in file.read_row_group(group, whole).columns:
+        for column in _open(data, index, packed=whole).read_row_group(group, whole, use_threads=False).columns:
             yield from map(_unpacked_bytes, column.chunks)
+
+
+def _open(data: bytes, index: pq.FileMetaData, packed: list[str] | None = None) -> pq.ParquetFile:
+    """Read it without threads: one of Arrow's that still holds `data` when Python exits hangs the process."""
+    return pq.ParquetFile(pa.BufferReader(data), metadata=index, read_dictionary=packed, pre_buffer=False)
 
 
 def _unpacked_bytes(values: pa.Array) -> int:
