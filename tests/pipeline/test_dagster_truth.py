@@ -217,7 +217,7 @@ def test_the_commands_runs_are_listed_under_the_job(published, league_source):
         assert [run.tags["seasons"] for run in instance.get_runs(tab)] == ["2025"]
 
 
-def test_the_event_log_does_not_connect_for_each_event(cli, league_source):
+def test_the_event_log_does_not_connect_for_each_event_and_closes_its_files(cli, league_source):
     """If this fails, a Dagster release no longer writes through the methods that `PooledEventLog` replaces."""
     connections = []
 
@@ -230,6 +230,7 @@ def test_the_event_log_does_not_connect_for_each_event(cli, league_source):
         cli("backfill", "2022-2025", "--source", league_source).succeeds()
     finally:
         sqlalchemy.event.remove(sqlalchemy.Engine, "connect", count)
+    assert list(cli.db.parent.rglob("*.db-wal")) == []
     with open_instance(cli.db) as instance:
         assert len(instance.all_logs(instance.get_runs()[0].run_id)) > 150
     assert 0 < len(connections) < 25

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any, Self
+from weakref import WeakSet
 
 import dagster as dg
 import sqlalchemy
@@ -26,6 +27,7 @@ class PooledEventLog(SqliteEventLogStorage):
     def __init__(self, base_dir: str, inst_data: Any = None) -> None:
         # The web server reads many runs, and each has its own database.
         self._engine = lru_cache(maxsize=8)(self._new_engine)
+        self._engines: WeakSet[sqlalchemy.Engine] = WeakSet()
         # The stock storage reads its schema again for each event.
         self._table_names = cache(lambda: sqlalchemy.inspect(self._engine("index")).get_table_names())
         self._has_index_columns = cache(self.has_asset_key_index_cols)
@@ -73,6 +75,12 @@ class PooledEventLog(SqliteEventLogStorage):
         for ending in "", "-wal", "-shm":
             Path(self.path_for_shard(run_id) + ending).unlink(missing_ok=True)
 
+    def dispose(self) -> None:
+        """Closing a database folds in its write-ahead log, which is megabytes for each run."""
+        for engine in self._engines:
+            engine.dispose()
+        super().dispose()
+
     def _new_engine(self, shard: str) -> sqlalchemy.Engine:
         with super().run_connection(shard):
             pass  # which creates the database and its tables
@@ -81,6 +89,7 @@ class PooledEventLog(SqliteEventLogStorage):
         sqlalchemy.event.listen(
             engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous=NORMAL")
         )
+        self._engines.add(engine)
         return engine
 
 
