@@ -3,8 +3,8 @@
 PYTHON ?= python3
 UV := .uv/bin/uv
 RUN := $(UV) run
-# Each worker has one core, so BLAS gets one thread.
-PYTEST := OPENBLAS_NUM_THREADS=1 $(RUN) pytest -n auto --dist loadgroup
+# Each worker has one core, so BLAS and polars get one thread.
+PYTEST := OPENBLAS_NUM_THREADS=1 POLARS_MAX_THREADS=1 $(RUN) pytest -n auto --dist loadgroup
 
 .PHONY: demo test integration lint stress benchmark docs live newest
 

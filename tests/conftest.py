@@ -1,6 +1,7 @@
 import os
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -9,6 +10,8 @@ from loopback import Loopback
 from lrmc.sources.feeds import network
 from lrmc.sources.feeds.cfbd_api import CfbdSource
 from lrmc.sources.feeds.sportsdataverse import SportsdataverseSource
+from lrmc.warehouse.reading import DUCKDB_CONFIG, work_folder
+from lrmc_assets.runtime.instance import instance_folder, open_instance
 from support import ALL_SIMULATIONS, Cli, league, listening, simulating, write_source
 
 FEW_SIMULATIONS = 200
@@ -26,16 +29,16 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session", autouse=True)
 def _isolated_environment():
     """A developer's own key and warehouse must not reach a test."""
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as monkeypatch:
         for name in list(os.environ):
             if (
                 name.startswith(("LRMC_", "CFBD_", "DAGSTER_")) and not name.startswith("LRMC_TEST_")
             ) or name.lower().endswith("_proxy"):
-                patch.delenv(name)
+                monkeypatch.delenv(name)
         # Nothing listens on the discard port, so a test that forgets its source still stays on this machine.
-        patch.setenv("LRMC_CFBD_URL", "http://127.0.0.1:9")
-        patch.setenv("LRMC_SPORTSDATAVERSE_URL", "http://127.0.0.1:9")
-        patch.setattr(network, "BACKOFF_SECONDS", 0.001)
+        monkeypatch.setenv("LRMC_CFBD_URL", "http://127.0.0.1:9")
+        monkeypatch.setenv("LRMC_SPORTSDATAVERSE_URL", "http://127.0.0.1:9")
+        monkeypatch.setattr(network, "BACKOFF_SECONDS", 0.001)
         yield
 
 
@@ -43,6 +46,13 @@ def _isolated_environment():
 def _few_simulations():
     """The odds are most of a refresh's work, and few tests judge them."""
     with simulating(FEW_SIMULATIONS):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_duckdb_thread():
+    """Each worker has one core. A command in a process of its own still has the threads that users get."""
+    with patch.dict(DUCKDB_CONFIG, threads=1):
         yield
 
 
@@ -86,7 +96,9 @@ def league_db(league_source, tmp_path_factory):
     db = tmp_path_factory.mktemp("league") / "lrmc.duckdb"
     with simulating(FEW_SIMULATIONS):
         Cli(db)("backfill", "2023-2025", "--source", league_source).succeeds()
-    return db
+    shutil.rmtree(instance_folder(db))
+    with open_instance(db):
+        return db
 
 
 @pytest.fixture(scope="session")
@@ -106,10 +118,17 @@ def cli(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def published(cli, league_db):
-    """The command, with its own copy of `league_db`."""
-    shutil.copy(league_db, cli.db)
+def file_alone(cli, league_db):
+    """The command, with its own copy of `league_db` and no working folder."""
+    shutil.copy2(league_db, cli.db)
     return cli
+
+
+@pytest.fixture
+def published(file_alone, league_db):
+    """The command, with its own copy of `league_db` as its run left it, but for Dagster's record of that run."""
+    shutil.copytree(work_folder(league_db), work_folder(file_alone.db))
+    return file_alone
 
 
 @pytest.fixture

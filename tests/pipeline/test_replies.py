@@ -113,7 +113,6 @@ def test_a_correction_follows_its_teams_and_one_that_matches_nothing_shows_in_st
 
 @pytest.mark.parametrize("has_working_file", [True, False])
 def test_edits_to_our_tables_never_feed_the_ratings(published, league_db, has_working_file):
-    published("refresh", "--season", 2025).succeeds()
     with duckdb.connect(published.db) as connection:
         connection.execute(
             "UPDATE raw_games SET home_points = 99 WHERE season = 2023; DELETE FROM games WHERE week = 3"
@@ -125,11 +124,11 @@ def test_edits_to_our_tables_never_feed_the_ratings(published, league_db, has_wo
     assert_same_numbers(published.db, league_db)
 
 
-def test_a_publish_keeps_the_files_owner_and_privacy(published):
+def test_a_publish_keeps_the_files_owner_and_privacy(file_alone):
     owner = (1234, 5678) if os.geteuid() == 0 else (os.geteuid(), os.getegid())
-    os.chown(published.db, *owner)
-    published.db.chmod(0o640)
-    published("refresh", "--season", 2025).succeeds()
-    folder = work_folder(published.db)
-    for path, mode in (published.db, 0o640), (folder / "lrmc.duckdb", 0o640), (folder, 0o750):
+    os.chown(file_alone.db, *owner)
+    file_alone.db.chmod(0o640)
+    file_alone("refresh", "--season", 2025).succeeds()
+    folder = work_folder(file_alone.db)
+    for path, mode in (file_alone.db, 0o640), (folder / "lrmc.duckdb", 0o640), (folder, 0o750):
         assert (path.stat().st_uid, path.stat().st_gid, stat.S_IMODE(path.stat().st_mode)) == (*owner, mode)

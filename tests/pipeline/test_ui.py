@@ -20,9 +20,9 @@ def schedule_states(ask):
     return [schedule["scheduleState"]["status"] for schedule in repository["schedules"]]
 
 
-def test_with_no_working_folder_the_ui_shows_what_is_stored_and_runs_the_schedule(published, tmp_path, monkeypatch):
+def test_with_no_working_folder_the_ui_shows_what_is_stored_and_runs_the_schedule(file_alone, tmp_path, monkeypatch):
     monkeypatch.setenv("DAGSTER_HOME", str(tmp_path / "someone else's"))
-    with serving([sys.executable, "-m", "lrmc", "ui", "--db", published.db]) as ask:
+    with serving([sys.executable, "-m", "lrmc", "ui", "--db", file_alone.db]) as ask:
         assert ask(PARTITIONS)["assetNodeOrError"]["partitionStats"] == {"numMaterialized": 3}
         assert schedule_states(ask) == ["RUNNING"]
         running = {"daemonType": "SCHEDULER", "healthy": True}

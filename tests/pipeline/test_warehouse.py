@@ -90,9 +90,8 @@ def test_connecting_again_sees_a_later_publish(published, refresh):
             earlier.execute("DELETE FROM ratings")
 
 
-def test_a_writer_stops_the_publish_and_loses_nothing(published, refresh, league_source, monkeypatch):
+def test_a_writer_stops_the_publish_and_loses_nothing(published, refresh, monkeypatch):
     monkeypatch.setenv("LRMC_WRITER_WAIT_SECONDS", "0.5")
-    published("refresh", "--season", 2025, "--source", league_source).succeeds()
     with client(published.db, "CREATE TABLE notes AS SELECT 'kept' AS note", read_only=False):
         published(*refresh).fails("open for writing", "Close it")
         published("top").fails("open for writing")
@@ -100,10 +99,10 @@ def test_a_writer_stops_the_publish_and_loses_nothing(published, refresh, league
     assert rows(published.db, f"{SCORE} AND (FROM notes) = 'kept'").item() == 99
 
 
-def test_a_run_waits_for_a_writer_that_closes(published, refresh):
-    with client(published.db, "SELECT 1", read_only=False):
-        run = published.start(*refresh)
-        while not (work_folder(published.db) / "scratch").exists() and run.poll() is None:
+def test_a_run_waits_for_a_writer_that_closes(file_alone, refresh):
+    with client(file_alone.db, "SELECT 1", read_only=False):
+        run = file_alone.start(*refresh)
+        while not (work_folder(file_alone.db) / "scratch").exists() and run.poll() is None:
             time.sleep(0.05)
         time.sleep(1)
     finish(run).succeeds()
@@ -153,24 +152,24 @@ def test_a_killed_run_is_finished_by_the_next(published, refresh, asset):
 
 
 @pytest.mark.parametrize("kind", ["truncated", "empty", "text", "sqlite", "another database", "newer"])
-def test_a_file_that_is_not_ours_is_refused_and_kept(published, refresh, kind):
+def test_a_file_that_is_not_ours_is_refused_and_kept(file_alone, refresh, kind):
     content = {
-        "truncated": published.db.read_bytes()[:1_000_000],
+        "truncated": file_alone.db.read_bytes()[:1_000_000],
         "empty": b"",
         "text": b"home,away\n" * 5000,
         "sqlite": b"SQLite format 3\0" + bytes(20_000),
     }
     if kind in content:
-        published.db.write_bytes(content[kind])
+        file_alone.db.write_bytes(content[kind])
     else:
         write(
-            published.db,
+            file_alone.db,
             "UPDATE warehouse_info SET format_version = 999" if kind == "newer" else "DROP TABLE warehouse_info",
         )
-    before = published.db.read_bytes()
+    before = file_alone.db.read_bytes()
     for command in ["top"], refresh:
-        published(*command).fails("Upgrade lrmc" if kind == "newer" else "damaged or is not an lrmc warehouse")
-    assert published.db.read_bytes() == before
+        file_alone(*command).fails("Upgrade lrmc" if kind == "newer" else "damaged or is not an lrmc warehouse")
+    assert file_alone.db.read_bytes() == before
 
 
 def test_either_file_is_rebuilt_from_the_other(published, refresh, league_db):
