@@ -7,6 +7,7 @@ from unittest.mock import patch
 import polars as pl
 
 from lrmc.ingest import cleaning
+from lrmc.warehouse import publishing
 from lrmc_assets.runtime.instance import instance_folder, open_instance
 from lrmc_assets.runtime.internals import PooledEventLog
 from support import changed, league, rows, write_source
@@ -25,6 +26,15 @@ def test_a_run_cleans_each_season_once_and_a_changed_season_again(cli, tmp_path)
     for points in 98, 99:
         cleaned = cleaning.cleaned_season(changed(raw, is_first, home_points=points), corrections, seasons)
         assert cleaned.games.filter(is_first)["home_points"].item() == points
+
+
+def test_a_refresh_rebuilds_the_file_only_once_it_has_much_room_to_spare(published):
+    compact = published.db.stat().st_size
+    published("refresh", "--season", 2025).succeeds()
+    roomy = published.db.stat().st_size
+    with patch.object(publishing, "_MOST_SPARE_BYTES", 0):
+        published("refresh", "--season", 2025).succeeds()
+    assert published.db.stat().st_size < 1.1 * compact < roomy
 
 
 def test_the_repeats_of_all_seasons_get_one_line(cli, tmp_path):

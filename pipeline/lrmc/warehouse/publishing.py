@@ -19,8 +19,9 @@ from lrmc.warehouse.rebuilding import rebuild
 from lrmc.warehouse.runs import clear_failures
 from lrmc.warehouse.working import Warehouse
 
-# Replaced rows keep their space until the tables are rebuilt, which happens at this much growth.
-_MOST_GROWTH = 1.5
+# Replaced rows leave spare room, and the tables are rebuilt when there is more than both of these.
+_MOST_SPARE_SHARE = 0.5
+_MOST_SPARE_BYTES = 25_000_000  # one refresh leaves about half of this, which the next one uses again
 
 
 def publish(warehouse: Warehouse) -> None:
@@ -39,13 +40,13 @@ def publish(warehouse: Warehouse) -> None:
                 if published and published[0].publish_id != based_on:
                     raise TransientError(f"{db} was replaced while the run worked. Run again.")
                 compact_size = _size_if_untouched(warehouse)
-                is_current = based_on is None or warehouse.path.stat().st_size <= _MOST_GROWTH * compact_size
-                if published and not is_current:
+                needs_rebuilding = based_on is not None and (not compact_size or _is_bloated(warehouse, compact_size))
+                if published and needs_rebuilding:
                     copy_to(published[1], new)
                 else:
                     shutil.copyfile(warehouse.path, new)
                 indexes = []
-                if not is_current:
+                if needs_rebuilding:
                     indexes = rebuild(new, warehouse.path, names_of("table"))
                     compact_size = 0
                 _record_publication(new, indexes)
@@ -72,6 +73,11 @@ def unpublished_seasons(warehouse: Warehouse) -> set[int]:
         "WHERE (written_at <= published_at) IS NOT TRUE AND table_name <> 'corrections'"
     )
     return {season for (season,) in rows.fetchall()}
+
+
+def _is_bloated(warehouse: Warehouse, compact_size: int) -> bool:
+    spare = warehouse.path.stat().st_size - compact_size
+    return spare > max(_MOST_SPARE_SHARE * compact_size, _MOST_SPARE_BYTES)
 
 
 def _seal_path(warehouse: Warehouse) -> Path:
