@@ -150,8 +150,11 @@ def test_selection_day(real):
 
 
 def test_title_games_are_found_without_notes(real, real_data):
-    seasons = stored_seasons(real, range(2018, 2025))
-    assert [seasons[year].is_title_game.sum() for year in (2018, 2019, 2021)] == [10, 10, 10]
+    seasons = stored_seasons(real, range(1982, 2025))
+    # How many conferences held one, from each of these years on.
+    held = {1982: 0, 1992: 1, 1996: 3, 1997: 4, 1999: 3, 2005: 5, 2011: 6, 2013: 7, 2015: 8, 2017: 9, 2018: 10}
+    for year in *range(1982, 2020), 2021:
+        assert seasons[year].is_title_game.sum() == held[max(first for first in held if first <= year)], year
     for year in 2022, 2023, 2024:
         games = json.loads((real_data / "cfbd" / f"games_{year}.json").read_bytes())
         named = {g["id"] for g in games if g["seasonType"] == "regular" and "Championship" in (g["notes"] or "")}

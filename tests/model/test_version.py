@@ -12,7 +12,7 @@ from lrmc.model.version import MODEL_VERSION
 from lrmc.warehouse.formats import FORMAT_VERSION
 from support import ROOT, Cli, rows, seasons_of
 
-PINNED = "6-d7d35fa7"
+PINNED = "7-d7d35fa7"
 
 
 @pytest.mark.xdist_group("odds")

@@ -9,6 +9,8 @@ from lrmc.model.numerics import Bools, Ints
 
 _EARLIEST_TITLE_WEEK = 12
 ALL_HOLD_TITLE_GAMES = 2018
+# Before this season, only a conference of this many members could hold a title game.
+_ANY_MAY_HOLD_TITLE_GAMES, _MEMBERS_FOR_A_TITLE_GAME = 2016, 12
 
 
 def find_title_week(games: Listing, week: Ints, is_regular: Bools) -> int:
@@ -19,6 +21,26 @@ def find_title_week(games: Listing, week: Ints, is_regular: Bools) -> int:
 
 
 def find_title_games(games: Listing, week: Ints, title_week: int, counts: Bools) -> Bools:
+    """While some conferences held none, title games fell in either of two weeks, and some are filed as bowls.
+
+    In those years, the game that a large conference plays alone at its end is one.
+    """
+    is_title_game = _extra_games(games, week, title_week, counts)
+    if games.year >= ALL_HOLD_TITLE_GAMES:
+        return is_title_game
+    is_late = games.is_within_conference & counts & ((week == title_week) | (week == title_week + 1))
+    for conference in set(games.home_conference[is_late]):
+        is_its = games.is_within_conference & (games.home_conference == conference)
+        is_large = len(np.union1d(games.home_id[is_its], games.away_id[is_its])) >= _MEMBERS_FOR_A_TITLE_GAME
+        is_last = is_its & is_late & (week == week[is_its & is_late].max())
+        if is_large and is_last.sum() == 1:
+            is_title_game[is_its] = is_last[is_its]
+        elif not is_large and games.year < _ANY_MAY_HOLD_TITLE_GAMES:
+            is_title_game[is_its] = False
+    return is_title_game
+
+
+def _extra_games(games: Listing, week: Ints, title_week: int, counts: Bools) -> Bools:
     """Each conference's extra game in the title week. Between two teams that are a game short, it is a make-up."""
     is_within, is_title_game = games.is_within_conference, np.zeros(len(games), dtype=bool)
     candidates = np.flatnonzero(is_within & counts & (week == title_week)).tolist()
@@ -41,7 +63,7 @@ def find_title_games(games: Listing, week: Ints, title_week: int, counts: Bools)
         fewer, more = sorted([before_title_week[home], before_title_week[away]])
         is_member = conference_of == conference
         is_rematch = (home, away) in met or (away, home) in met
-        # While some conferences held none, only a game beyond the full schedule of both sides is one.
+        # In the early years, only a game beyond the full schedule of both sides is one.
         if games.year < ALL_HOLD_TITLE_GAMES:
             is_extra = fewer >= median(with_title_week[is_member].tolist())
         else:

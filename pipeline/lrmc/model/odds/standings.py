@@ -14,15 +14,13 @@ from lrmc.model.odds.table import has_odds
 from lrmc.model.odds.tiebreaks import first_of
 from lrmc.model.odds.world import AsOf
 
-# Before this season, only a conference of this many members could hold a title game.
-_ANY_MAY_HOLD_TITLE_GAMES, _MEMBERS_FOR_A_TITLE_GAME = 2016, 12
-
 
 def standings_rows(whole: Season, teams: pl.DataFrame) -> pl.DataFrame:
     """The rows of `conference_standings`. `teams` is the season's rows of that feed."""
     fbs = whole if whole.has_ranked_side.all() else Season(whole.games.filter(whole.has_ranked_side))
     if whole.year < ALL_HOLD_TITLE_GAMES:
-        fbs = _with_early_title_games(fbs)
+        # In these years conference games came after the title week too, and they count.
+        fbs = Season(fbs.games.with_columns(title_week=pl.col("week").max()))
     rows = _rows(fbs, teams, _is_guessed_title_game(fbs), breaks_ties=has_odds(Window({fbs.year: fbs}, fbs.year)))
     return pl.concat([rows, _fcs_rows(whole)]) if whole.is_rated_fcs.any() else rows
 
@@ -109,24 +107,6 @@ def _ahead_on_tie_breaks(race: Race, season: Season, share: Floats) -> Ints:
         ahead[firsts] = (level & ~is_left).sum()
         is_left[firsts] = False
     return ahead
-
-
-def _with_early_title_games(season: Season) -> Season:
-    """In these years title games fell in either of two weeks, some filed as bowls, and other games came after.
-
-    So a title game is the one that a large conference plays alone at its end, and no regular game is too late to count.
-    """
-    week, conference = season.schedule.week, season.conference_numbers[season.schedule.home]
-    members = np.bincount(season.conference_numbers)
-    is_large = members[conference] >= _MEMBERS_FOR_A_TITLE_GAME
-    is_late = season.is_within_conference & is_large & np.isin(week - season.title_week, (0, 1))
-    last_week = np.zeros_like(members)
-    np.maximum.at(last_week, conference[is_late], week[is_late])
-    is_last = is_late & (week == last_week[conference])
-    has_a_lone_last_game = totals(conference, is_last, len(members))[conference] == 1
-    is_marked = season.is_title_game & (is_large | (season.year >= _ANY_MAY_HOLD_TITLE_GAMES))
-    is_title_game = np.where(has_a_lone_last_game, is_last, is_marked)
-    return Season(season.games.with_columns(is_title_game=is_title_game, title_week=pl.col("week").max()))
 
 
 def _is_guessed_title_game(season: Season) -> Bools:
