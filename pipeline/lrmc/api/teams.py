@@ -44,7 +44,7 @@ def team_sheets(
     def sheet(standing: dict[str, Any], division: str) -> TeamSheet:
         team = standing["team_id"]
         in_rating = {part["game_id"] for part in parts[team]}
-        in_record = [game for game in schedules[team] if game["completed"] and (is_latest or game["week"] <= week)]
+        in_record = [game for game in schedules[team] if is_in_record(game, week, is_latest)]
         to_come = [game for game in schedules[team] if is_latest and not game["completed"]]
         return TeamSheet(
             standing,
@@ -62,6 +62,11 @@ def team_sheets(
         for standing in ranking(connection, season, week, division)
         if team_id in (None, standing["team_id"])
     }
+
+
+def is_in_record(game: Mapping[str, Any], week: int, is_latest: bool) -> bool:
+    """The latest week's record also has the results that have come in since."""
+    return bool(game["completed"] and (is_latest or game["week"] <= week))
 
 
 def rated_seasons(connection: duckdb.DuckDBPyConnection, team_id: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from lrmc.api.teams import is_in_record
 from lrmc.site.season import SiteSeason
 from lrmc.warehouse.reading import Rows, grouped
 
@@ -35,8 +36,8 @@ def _games_around(site: SiteSeason, row: dict[str, Any]) -> dict[str, Any]:
     week, sheet = row["week"], site.sheets.get(row["team_id"])
     known = [game for game in (sheet.schedule if sheet else []) if game["known_week"] <= week or game["week"] <= week]
     is_latest = week == site.latest["week"]
-    played = [game for game in known if game["completed"] and (is_latest or game["week"] <= week)]
-    ahead = (game for game in known if not game["completed"] or (game["week"] > week and not is_latest))
+    played = [game for game in known if is_in_record(game, week, is_latest)]
+    ahead = (game for game in known if not is_in_record(game, week, is_latest))
     return {
         "games_that_week": [game for game in played if game["week"] == week],
         "last_game": played[-1] if played else None,
