@@ -152,6 +152,8 @@ def test_the_bracket_is_picked_round_by_round_though_no_later_game_is_listed(cli
     cli("refresh", "--season", 2024, "--source", write_source(tmp_path, games), "--site", "site").succeeds()
 
     assert page_text(tmp_path / "site", "index").count("Quarterfinal ·") == 4
+    last_result = rows(cli.db, "SELECT max(game_date) FROM games WHERE completed").item()
+    assert f"defense, 2024: Through {last_result.day} {last_result:%b} " in page_text(tmp_path / "site", "units")
 
     def choose(game, side=0):
         browser.find_elements(By.CSS_SELECTOR, ".choice button")[2 * game + side].send_keys(Keys.ENTER)

@@ -73,7 +73,12 @@ class SiteSeason:
         return bool(week == self.latest["week"] and self.stage == "over")
 
     def week_name(self, week: int) -> str:
-        return "Final" if self.is_final(week) else self.game_weeks.get(week, f"Week {week}") if week else "Preseason"
+        """Of a rated week. One of the postseason is dated by its results, since it may have games to come."""
+        if self.is_final(week):
+            return "Final"
+        if week in self._postseason_weeks:
+            return f"Through {wording.short_day(self.weeks[week]['date_through'])}"
+        return self.game_weeks.get(week, f"Week {week}") if week else "Preseason"
 
     def when(self, week: int) -> str:
         """As 'after week 5'."""
