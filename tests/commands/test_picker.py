@@ -15,6 +15,7 @@ from selenium.webdriver.common.by import By
 
 import lrmc
 from browsing import HOSTILE_NAME, box, find, follow, open_page, page_text, texts, until
+from lrmc import wording
 from lrmc.api.odds import simulation_of
 from lrmc.model.odds.outcomes import games_before_selection, simulate_outcomes
 from lrmc.site import picker
@@ -181,6 +182,9 @@ def test_the_command_for_many_title_game_upsets_answers(cli, tmp_path, browser, 
     source = write_source(tmp_path, cut_off(games, 2024, title_week - 1))
     cli("refresh", "--season", 2024, "--source", source, "--site", "site").succeeds()
     open_picker(browser, tmp_path / "site", "picks=")
+    for game in cli.json("predict"):
+        chance = wording.percent(game["home_win_probability"], is_settled=False)
+        assert any(game["home_team"] in text and chance in text for text in texts(browser, ".choice button"))
     for game in range(len(texts(browser, ".choice"))):
         browser.find_elements(By.CSS_SELECTOR, ".choice button")[2 * game + 1].send_keys(Keys.ENTER)
     underdogs = texts(browser, "[aria-pressed=true] span")

@@ -9,7 +9,8 @@ import numpy as np
 
 from lrmc import wording
 from lrmc.model.constants import FEWEST_SIMULATIONS
-from lrmc.model.numerics import Ints
+from lrmc.model.games.season import Season
+from lrmc.model.odds.conferences import Race
 from lrmc.model.odds.outcomes import games_before_selection, simulate_outcomes, title_races
 from lrmc.model.odds.simulation import Simulation
 from lrmc.site.season import SiteSeason
@@ -49,7 +50,7 @@ def seasons_file(site: SiteSeason, simulation: Simulation) -> str:
         "resultRows": np.argsort(by_chance).tolist(),
         "teams": [_team(site, team_id) for team_id in team_ids],
         "games": _games(site, season.games["game_id"].gather(games).to_list()),
-        "titleGames": [_title_game(site, season.team_ids[members]) for members in races],
+        "titleGames": [_title_game(site, season, race) for race in races],
         "playoffGames": [_playoff_game(game) for game in site.outlook["playoff_bracket"] if is_selected],
     }
 
@@ -104,16 +105,16 @@ def _games(site: SiteSeason, game_ids: list[int]) -> list[dict[str, Any]]:
     ]
 
 
-def _title_game(site: SiteSeason, members: Ints) -> dict[str, Any]:
-    odds = [site.odds_of[team_id] for team_id in members.tolist()]
-    finalists = {row["team_id"] for row in odds if row["title_game"] == 1}
-    listed = [game for game in site.coming if {game["home_team_id"], game["away_team_id"]} == finalists]
+def _title_game(site: SiteSeason, season: Season, race: Race) -> dict[str, Any]:
+    odds = [site.odds_of[team_id] for team_id in season.team_ids[race.members].tolist()]
+    game_ids = set(season.games["game_id"].filter(race.is_title_game))
+    listed = [game for game in site.to_come if game["game_id"] in game_ids]
     return {
         "stage": "title",
         "heading": f"{odds[0]['conference']} title game",
         "conference": odds[0]["conference"],
         "isOpen": not all(row["is_conference_settled"] for row in odds),
-        "forecast": _forecast(listed[-1]) if listed else {},
+        "forecast": _forecast(listed[0]) if listed else {},
     }
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from lrmc.model.constants import FEWEST_MEMBERS
 from lrmc.model.numerics import Bools, Ints
+from lrmc.model.odds.conferences import Race
 from lrmc.model.odds.simulation import Batch, Simulation
 from lrmc.model.odds.world import Supposition
 
@@ -32,9 +33,9 @@ def games_before_selection(simulation: Simulation) -> Ints:
     return np.flatnonzero(is_seen & ~np.bool_(moment.is_selected))[:MAX_GAMES]
 
 
-def title_races(simulation: Simulation) -> list[Ints]:
-    """The members of each conference that has a champion."""
-    return [race.members for race in simulation.races if len(race.members) >= FEWEST_MEMBERS]
+def title_races(simulation: Simulation) -> list[Race]:
+    """Of each conference that has a champion."""
+    return [race for race in simulation.races if len(race.members) >= FEWEST_MEMBERS]
 
 
 def simulate_outcomes(simulation: Simulation, count: int, enough: float = math.inf) -> Outcomes:
@@ -49,7 +50,7 @@ def simulate_outcomes(simulation: Simulation, count: int, enough: float = math.i
 
 def _outcomes(batch: Batch) -> Outcomes:
     world, titles = batch.world, batch.titles
-    first = [members[titles.is_first[members].argmax(axis=0)] for members in title_races(batch.simulation)]
+    first = [race.members[titles.is_first[race.members].argmax(axis=0)] for race in title_races(batch.simulation)]
     winners = np.array(first, dtype=np.int64).reshape(-1, world.count)
     opponents = titles.opponent[winners, world.columns]
     return Outcomes(
