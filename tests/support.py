@@ -20,6 +20,7 @@ from unittest.mock import patch
 
 import dagster as dg
 import polars as pl
+import pytest
 import urllib3
 from polars.testing import assert_frame_equal
 
@@ -34,14 +35,14 @@ from lrmc.ingest.plan import Request, note_reload
 from lrmc.model.games.cleaning import clean_games
 from lrmc.model.games.season import split_seasons
 from lrmc.model.odds import table as odds
-from lrmc.settings import Settings
+from lrmc.settings import Settings, load_settings
 from lrmc.sources.feeds.optional import FEEDS
 from lrmc.sources.schemas import RAW_GAMES
 from lrmc.sources.simulated import SimulatedLeague
 from lrmc_assets.build import build_definitions
 from lrmc_assets.runtime import graph
 from lrmc_assets.runtime.instance import open_instance
-from lrmc_assets.runtime.running import catch_up
+from lrmc_assets.runtime.running import catch_up, open_warehouse
 
 ROOT = Path(__file__).parents[1]
 
@@ -54,6 +55,11 @@ simulated = cache(SimulatedLeague)
 # The product's count. Most tests play far fewer, in any process that they start too.
 ALL_SIMULATIONS = odds.SIMULATIONS
 _COMMAND = "from lrmc.model.odds import table; table.SIMULATIONS = {simulations}; import lrmc.__main__"
+
+
+def in_stress(*values):
+    """A further case of a test that is dear to run. Only `make stress` tries it."""
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def simulating(count):
@@ -251,7 +257,7 @@ def listening():
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.heard, server.status, server.secret = [], 200, "hook-secret-123"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         server.url = f"json://127.0.0.1:{server.server_port}/{server.secret}"
         yield server
         server.shutdown()
@@ -319,6 +325,17 @@ def load(warehouse, source, request):
         else:
             return [load_feed(warehouse, feed, source, request) for feed in FEEDS]
     raise quota
+
+
+def fetch(db, season, source="cfbd", **options):
+    """A refresh's fetching alone, for a test that is about nothing else. It leaves the rows in the working file."""
+    with open_warehouse(db) as warehouse:
+        load(warehouse, load_settings(source=source).open_source(), Request([season], reload=True, **options))
+
+
+def working_rows(db, sql):
+    with open_warehouse(db) as warehouse:
+        return pl.DataFrame(warehouse.connection.sql(sql))
 
 
 def refresh(warehouse, source, season):

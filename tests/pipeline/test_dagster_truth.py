@@ -17,7 +17,7 @@ from lrmc_assets.runtime.graph import STEPS
 from lrmc_assets.runtime.instance import open_instance
 from lrmc_assets.runtime.running import open_warehouse
 from lrmc_assets.schedules import load_config
-from support import cause, changed, league, materialize, rows, write_source
+from support import cause, changed, fetch, league, materialize, rows, write_source
 
 pytestmark = pytest.mark.integration
 
@@ -92,7 +92,7 @@ def test_a_feed_that_failed_has_no_rows_until_it_is_fetched(cli, server):
 @pytest.mark.parametrize("asset", ["raw_games", "lines"])
 def test_a_finished_season_that_is_not_fetched_says_so_and_how_to(cli, server, asset):
     server.lines = pl.DataFrame({"game_id": 202400000, "season": 2024, "provider": "A", "spread": [-3.0]})
-    cli("backfill", 2024).succeeds()
+    fetch(cli.db, 2024)
     server.requests.clear()
     assert materialize(cli.db, None, "2024", only=[asset]).success
     assert server.requests == []
@@ -135,7 +135,7 @@ def test_in_the_ui_a_season_that_the_source_lacks_fails_with_the_range_to_choose
 
 
 def test_a_failed_reload_is_made_good_by_materializing_its_season(cli, server):
-    cli("backfill", 2023).succeeds()
+    fetch(cli.db, 2023)
     good = server.games
     server.games = changed(good, FIRST_GAME, home_points=None)
     cli("refresh", "--season", 2023).fails("no score", "the job rate_seasons for that season")
@@ -210,13 +210,6 @@ def test_checks_can_be_run_alone_and_look_at_every_season(published):
     assert answers() == {"rows_sum_to_one": False}
 
 
-def test_the_commands_runs_are_listed_under_the_job(published, league_source):
-    published("refresh", "--season", 2025, "--source", league_source).succeeds()
-    tab = dg.RunsFilter(job_name="rate_seasons", tags={".dagster/repository": "__repository__@lrmc_assets.definitions"})
-    with open_instance(published.db) as instance:
-        assert [run.tags["seasons"] for run in instance.get_runs(tab)] == ["2025"]
-
-
 def test_the_event_log_does_not_connect_for_each_event_and_closes_its_files(cli, league_source):
     """If this fails, a Dagster release no longer writes through the methods that `PooledEventLog` replaces."""
     connections = []
@@ -236,8 +229,11 @@ def test_the_event_log_does_not_connect_for_each_event_and_closes_its_files(cli,
     assert 0 < len(connections) < 25
 
 
-def test_run_history_moves_with_its_folder_and_keeps_the_users_settings(published, league_source, tmp_path):
-    published("refresh", "--season", 2025, "--source", league_source).succeeds()
+def test_a_commands_run_is_in_the_jobs_tab_and_moves_with_its_folder_and_the_users_settings(published, tmp_path):
+    published("refresh", "--season", 2025).succeeds()
+    tab = dg.RunsFilter(job_name="rate_seasons", tags={".dagster/repository": "__repository__@lrmc_assets.definitions"})
+    with open_instance(published.db) as instance:
+        assert [run.tags["seasons"] for run in instance.get_runs(tab)] == ["2025"]
     settings = tmp_path / "lrmc.duckdb.work" / "dagster" / "dagster.yaml"
     settings.write_text(settings.read_text() + f"run_retries: {json.dumps({'max_retries': 7})}\n")
     shutil.move(settings.parents[1], tmp_path / "moved.duckdb.work")

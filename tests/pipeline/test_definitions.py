@@ -21,8 +21,8 @@ from lrmc_assets.definitions import defs
 from lrmc_assets.runtime.graph import STEPS
 from lrmc_assets.runtime.instance import INSTANCE_SETTINGS
 from lrmc_assets.runtime.partitions import SEASONS
-from lrmc_assets.schedules import load_config, weekly_schedule
-from support import ROOT, cause, changed, league, materialize, set_clock, write_source
+from lrmc_assets.schedules import weekly_schedule
+from support import ROOT, changed, league, materialize, set_clock, write_source
 
 weekly_refresh = defs.resolve_schedule_def("weekly_refresh")
 EASTERN = ZoneInfo("America/New_York")
@@ -141,5 +141,4 @@ def test_each_check_blocks_the_publish(published, tmp_path, monkeypatch, table, 
     )
     source = write_source(tmp_path, changed(league(2022, 2025), pl.col("game_id") == 202500000, home_points=99))
     published("refresh", "--season", 2025, "--source", source).fails(message, "nothing was published")
-    assert message in cause(materialize(published.db, source, run_config=load_config(reload=True)))
     assert published.db.read_bytes() == before

@@ -12,7 +12,7 @@ from feeds import feeds_of, polls_of, with_fcs_games
 from loopback import Loopback
 from lrmc.sources import open_source
 from lrmc.sources.feeds.optional import BOX_SCORES, COACHES, FEEDS, LINES, POLLS, RECRUITING, TEAMS
-from support import Cli, cut_off, rows
+from support import Cli, cut_off, fetch, rows, working_rows
 
 pytestmark = [pytest.mark.integration, pytest.mark.xdist_group("feeds")]
 
@@ -69,11 +69,11 @@ def test_a_keyless_pick_sheet_has_coming_lines_which_give_way_to_closing_ones(cl
     assert "lines" not in cli(*command).succeeds().err
     assert rows(cli.db, sheet).rows() == [(3, 50.5)] * len(week)
 
-    stored = rows(cli.db, "SELECT game_id FROM lines ORDER BY ALL")
+    listed = "SELECT game_id FROM lines ORDER BY ALL"
     for stem in "betting", "cfb_matchup_line":
         server.outages = {f"/objects/{stem}_2025.parquet": loopback.NOT_FOUND}
-        cli(*command).succeeds()
-        assert_frame_equal(rows(cli.db, "SELECT game_id FROM lines ORDER BY ALL"), stored)
+        fetch(cli.db, 2025, "sportsdataverse")
+        assert_frame_equal(working_rows(cli.db, listed), rows(cli.db, listed))
 
 
 def test_keyless_priors_have_the_apis_new_coaches_and_no_interim_ones(cli, server, full_db):
@@ -111,7 +111,7 @@ def test_the_warehouse_and_status_say_which_inputs_were_used(full_db, league_db)
 def test_a_weekly_refresh_costs_at_most_ten_calls(full, server):
     server.games = cut_off(GAMES, 2025, 8)
     server.feeds = feeds_of(server.games)
-    full("refresh", "--season", 2025, "--allow-shrink").succeeds()
+    fetch(full.db, 2025, allow_shrink=True)
     server.games, server.feeds = GAMES, feeds_of(GAMES)
     server.requests.clear()
     assert "Kept" not in full("refresh", "--season", 2025).succeeds().err

@@ -16,7 +16,7 @@ from lrmc.ingest.plan import Request
 from lrmc.sources.feeds.optional import FEEDS
 from lrmc_assets.runtime.running import open_warehouse
 from small_world import ID, SWAP, TABLES, World, WorldSource
-from support import Cli, assert_same_numbers, changed, cut_off, league, load, materialize, rows, set_clock
+from support import Cli, assert_same_numbers, changed, cut_off, fetch, league, load, materialize, rows, set_clock
 
 SUNDAY = datetime(2012, 9, 9, 14)
 
@@ -153,7 +153,7 @@ def test_the_keyless_files_habits_before_and_in_a_season_are_no_warning(cli, ser
 @pytest.mark.integration
 def test_a_feed_of_a_season_that_is_only_history_is_fetched_or_explained(cli, server):
     server.feeds = feeds_of(server.games)
-    cli("refresh", "--season", 2025).succeeds()
+    fetch(cli.db, 2025)
     assert materialize(cli.db, None, "2024", only=["coaches"]).success
     failure = materialize(cli.db, None, "2022", only=["coaches"]).get_step_failure_events()[0]
     assert "Run the job rate_seasons" in failure.step_failure_data.user_failure_data.description

@@ -12,14 +12,14 @@ import pytest
 import loopback
 from lrmc.warehouse.reading import work_folder
 from small_world import ID, SWAP
-from support import assert_same_numbers, changed, league, rows, set_clock, write_source
+from support import assert_same_numbers, changed, fetch, league, rows, set_clock, write_source
 
 pytestmark = pytest.mark.integration
 
 
 def test_a_short_reply_from_the_api_changes_nothing_and_is_said(cli, server, league_db):
     server.lines = pl.DataFrame({"game_id": [202500000, 202500001], "season": 2025, "provider": "A", "spread": -3.0})
-    cli("refresh", "--season", 2025).succeeds()
+    fetch(cli.db, 2025)
     server.games = changed(server.games.filter("completed"), True, neutral_site=None, home_conference=None)
     server.lines = server.lines.head(1)
     said = cli("refresh", "--season", 2025).succeeds().err

@@ -9,7 +9,17 @@ import pytest
 import loopback
 import lrmc
 from feeds import feeds_of, polls_of
-from support import Cli, assert_same_numbers, changed, cut_off, league, rows, set_clock, write_source
+from support import (
+    Cli,
+    assert_same_numbers,
+    changed,
+    cut_off,
+    fetch,
+    league,
+    rows,
+    set_clock,
+    write_source,
+)
 
 pytestmark = pytest.mark.integration
 
@@ -26,7 +36,7 @@ def test_the_keyless_files_are_the_default_without_a_key_and_rate_the_same(cli, 
 def test_a_finished_season_is_fetched_again_only_for_a_reload(cli, server):
     server.polls, server.feeds = polls_of(server.games), feeds_of(server.games)
     server.lines = pl.DataFrame({"game_id": [202300000], "season": 2023, "provider": "A", "spread": -3.0})
-    cli("backfill", 2023).succeeds()
+    fetch(cli.db, 2023)
     server.requests.clear()
     cli("backfill", 2023).succeeds()
     assert server.requests == []
@@ -96,8 +106,8 @@ def test_a_season_that_the_source_lost_goes_only_with_the_option(published, serv
     published("refresh", "--season", 2024).fails("no games of 2024")
     published("refresh", "--season", 2024, "--allow-shrink").succeeds()
     fresh = Cli(tmp_path / "fresh.duckdb")
-    for season in 2023, 2025:
-        fresh("backfill", season, "--allow-shrink").succeeds()
+    fetch(fresh.db, 2023)
+    fresh("backfill", 2025, "--allow-shrink").succeeds()
     assert_same_numbers(published.db, fresh.db)
     assert rows(published.db, "FROM published_ratings WHERE season = 2024").height == 134
 
@@ -109,7 +119,7 @@ def test_lines_and_polls_are_stored_and_their_failure_stops_nothing(published, s
     team = server.games.row(0, named=True)
     poll = {"season": 2025, "season_type": "regular", "source_week": 5, "poll": "AP", "poll_rank": 1}
     server.polls = pl.DataFrame([poll | {"team_id": team["home_team_id"], "team": team["home_team"]}])
-    published("refresh", "--season", 2025).succeeds()
+    fetch(published.db, 2025)
 
     server.faults.append(loopback.slow(0))
     server.outage = loopback.SERVER_ERROR
@@ -137,7 +147,7 @@ def test_corrections_outlast_reloads_until_another_file_replaces_them(published,
     original, corrections = game(), tmp_path / "corrections.csv"
     supposed = published.json("whatif", "--game", 202400000, "--score", "2-61")
     corrections.write_text("game_id,home_points,away_points\n202400000,2,61\n")
-    published("refresh", "--season", 2025, "--corrections", corrections).succeeds()
+    fetch(published.db, 2025, corrections=corrections)
     published("refresh", "--season", 2024).succeeds()
     assert game() == (2, 61, False)
     stored = dict(rows(published.db, "SELECT team_id, rating FROM ratings WHERE season = 2024").rows())
