@@ -99,6 +99,7 @@ def test_a_finished_bracket_has_every_score_and_leads_each_winner_on(site_cli, b
         assert 0 <= game.rect["x"] < following.rect["x"] <= width - following.rect["width"]
 
 
+@pytest.mark.slow
 def test_a_team_has_its_path_and_its_published_chances(cli, tmp_path):
     for week in 6, 9:
         source = write_source(tmp_path, cut_off(league(2024, 2025), 2025, week))

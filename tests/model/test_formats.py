@@ -7,7 +7,7 @@ import pytest
 
 from browsing import page_text
 from lrmc.model.odds.formats import FORMATS, PlayoffFormat
-from support import cut_off, league, rows, write_source
+from support import cut_off, in_stress, league, rows, write_source
 
 TWELVE, SIXTEEN = PlayoffFormat(top_champions=5), PlayoffFormat(field=16, byes=0, top_champions=5)
 TWENTY_FOUR = PlayoffFormat(field=24, byes=8, hosted_rounds=2, top_champions=6)
@@ -16,8 +16,8 @@ TWENTY_FOUR = PlayoffFormat(field=24, byes=8, hosted_rounds=2, top_champions=6)
 @pytest.mark.parametrize(
     ("rules", "games_by_round", "hosted", "opener"),
     [
-        (TWELVE, [4, 4, 2, 1], 4, (8, 9)),
-        (SIXTEEN, [8, 4, 2, 1], 8, (1, 16)),
+        in_stress(TWELVE, [4, 4, 2, 1], 4, (8, 9)),
+        in_stress(SIXTEEN, [8, 4, 2, 1], 8, (1, 16)),
         (TWENTY_FOUR, [8, 8, 4, 2, 1], 16, (16, 17)),
     ],
 )

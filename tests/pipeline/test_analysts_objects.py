@@ -10,7 +10,7 @@ import pytest
 from lrmc.errors import LrmcError
 from lrmc.warehouse.publishing import publish
 from lrmc_assets.runtime.running import open_warehouse
-from support import rows
+from support import in_stress, rows
 
 INDEXES = "SELECT index_name FROM duckdb_indexes() ORDER BY ALL"
 KEYS = "SELECT constraint_text FROM duckdb_constraints() WHERE constraint_type <> 'NOT NULL' ORDER BY ALL"
@@ -33,14 +33,14 @@ def run(db, sql="SELECT 1"):
 @pytest.mark.parametrize(
     ("index", "is_published_once"),
     [
-        ('UNIQUE INDEX "one each" ON ratings (team_id, greatest(2025 - season, 0))', False),
+        in_stress('UNIQUE INDEX "one each" ON ratings (team_id, greatest(2025 - season, 0))', False),
         ('UNIQUE INDEX "one each" ON ratings (team_id, greatest(2025 - season, 0))', True),
         ('UNIQUE INDEX "one each" ON published_ratings (team_id, greatest(2025 - season, 0))', True),
-        ('INDEX "one each" ON ratings (CAST(2025 - season AS UTINYINT))', True),
+        in_stress('INDEX "one each" ON ratings (CAST(2025 - season AS UTINYINT))', True),
     ],
 )
-def test_an_index_that_refuses_new_rows_is_named_and_dropping_it_is_enough(published, index, is_published_once):
-    db = published.db
+def test_an_index_that_refuses_new_rows_is_named_and_dropping_it_is_enough(file_alone, index, is_published_once):
+    db = file_alone.db
     write(db, f"CREATE {index}; CREATE INDEX by_team ON ratings (team)")
     if is_published_once:
         run(db)
@@ -74,7 +74,7 @@ def test_keys_that_fit_outlast_every_publish(published):
     assert rows(published.db, "SELECT comment FROM duckdb_tables() WHERE table_name = 'ratings'").item()
 
 
-@pytest.mark.parametrize("has_working_file", [False, True])
+@pytest.mark.parametrize("has_working_file", [in_stress(False), True])
 @pytest.mark.parametrize(
     ("key", "reference", "cause"),
     [
@@ -86,8 +86,8 @@ def test_keys_that_fit_outlast_every_publish(published):
         ),
     ],
 )
-def test_a_key_that_stops_a_publish_is_named_with_its_remedy(published, key, reference, cause, has_working_file):
-    db = published.db
+def test_a_key_that_stops_a_publish_is_named_with_its_remedy(file_alone, key, reference, cause, has_working_file):
+    db = file_alone.db
     if has_working_file:
         run(db)
     write(

@@ -146,6 +146,7 @@ def test_a_failed_reload_is_made_good_by_materializing_its_season(cli, server):
     assert rows(cli.db, "SELECT home_points FROM games WHERE game_id = 202300000").item() == 99
 
 
+@pytest.mark.slow
 def test_in_a_shared_deployment_the_keys_have_a_prefix_and_nothing_is_wiped(
     published, league_source, tmp_path, monkeypatch
 ):

@@ -8,12 +8,12 @@ import sys
 import pytest
 
 from lrmc.warehouse.reading import work_folder
-from support import finish
+from support import finish, in_stress
 
 pytestmark = pytest.mark.integration
 
 
-@pytest.mark.parametrize("most_bytes", [1_000, 1_000_000, "the file's size"])
+@pytest.mark.parametrize("most_bytes", [in_stress(1_000), 1_000_000, in_stress("the file's size")])
 def test_a_write_that_fails_part_way_changes_nothing(file_alone, league_source, most_bytes):
     before = file_alone.db.read_bytes()
     limit = most_bytes if isinstance(most_bytes, int) else len(before)
@@ -26,7 +26,7 @@ def test_a_write_that_fails_part_way_changes_nothing(file_alone, league_source, 
     assert file_alone.json("status")[0]["seasons"] == "2022-2025"
 
 
-@pytest.mark.parametrize("has_run", [False, True])
+@pytest.mark.parametrize("has_run", [False, in_stress(True)])
 def test_a_read_only_folder_can_be_read_and_says_why_it_cannot_be_refreshed(file_alone, league_source, has_run):
     refresh = "refresh", "--season", "2025", "--source", league_source
     if has_run:

@@ -21,7 +21,7 @@ from lrmc.warehouse.reading import work_folder
 from lrmc_assets.runtime.graph import STEPS
 from lrmc_assets.schedules import load_config, weekly_schedule
 from small_world import SEASONS, TABLES, World
-from support import Cli, changed, finish, listening, serving, wait_for
+from support import Cli, changed, finish, in_stress, listening, serving, wait_for
 
 pytestmark = [pytest.mark.integration, pytest.mark.xdist_group("ui")]
 
@@ -35,12 +35,7 @@ ENDS = {
     "kill": "killed",
     "kill while waiting to retry": "killed",
 }
-IN_EVERY_TEST_RUN = [
-    ("command", "failed source"),
-    ("asset page", "failed check"),
-    ("job", "stop"),
-    ("schedule", "kill"),
-]
+IN_EVERY_TEST_RUN = "asset page", "failed check"
 CHECKS = """{ assetNodes { assetKey { path } assetChecksOrError { ... on AssetChecks { checks {
     name executionForLatestMaterialization { status evaluation { description } } } } } } }"""
 LAUNCH = """mutation ($run: ExecutionParams!) { launchRun(executionParams: $run) {
@@ -112,10 +107,7 @@ def start_in_the_ui(ui, start, retries):
 
 @pytest.mark.parametrize(
     ("start", "end"),
-    [
-        pytest.param(*case, marks=[] if case in IN_EVERY_TEST_RUN else pytest.mark.slow)
-        for case in product(STARTS, ENDS)
-    ],
+    [case if case == IN_EVERY_TEST_RUN else in_stress(*case) for case in product(STARTS, ENDS)],
 )
 def test_only_a_success_is_a_success(ui, start, end):
     server, words, is_waiting = ui.server, ENDS[end], end == "kill while waiting to retry"

@@ -141,6 +141,7 @@ def test_a_feeds_file_that_is_not_there_yet_holds_back_no_earlier_season(cli, se
     assert "The box scores of 2025 are left out" in backtest.err
 
 
+@pytest.mark.slow
 def test_a_backfill_resumes_where_a_spent_quota_stopped_it(cli, server):
     server.games = with_fcs_games(2022, 2024)
     server.lines, server.polls, server.feeds = SPREADS, polls_of(server.games), feeds_of(server.games)

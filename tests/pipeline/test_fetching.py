@@ -159,7 +159,7 @@ def test_a_feed_of_a_season_that_is_only_history_is_fetched_or_explained(cli, se
     assert "Run the job rate_seasons" in failure.step_failure_data.user_failure_data.description
 
 
-@pytest.mark.integration
+@pytest.mark.slow
 def test_the_saved_cases_of_lines(cli, real_data, tmp_path, monkeypatch):
     set_clock(monkeypatch, datetime(2026, 11, 18, 15))
     folder = tmp_path / "source"

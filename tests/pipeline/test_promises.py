@@ -26,7 +26,7 @@ from lrmc.warehouse.publishing import publish
 from lrmc.warehouse.reading import work_folder
 from lrmc_assets.runtime.running import catch_up, open_warehouse
 from small_world import FAULTS, GAME, ID, SEASONS, SWAP, TABLES, World, WorldSource, true_games
-from support import COMPUTED_TABLES, Cli, assert_same_tables, changed, load, set_clock
+from support import COMPUTED_TABLES, Cli, assert_same_tables, changed, in_stress, load, set_clock
 
 pytestmark = pytest.mark.integration
 
@@ -334,8 +334,9 @@ def in_every_table(drawn, one_in):
     return {history: FETCHED if number % one_in else EVERY_TABLE for number, history in enumerate(drawn)}
 
 
-def test_the_promises(tmp_path, monkeypatch):
-    check(in_every_table(histories(30, list(product(STARTS, SOURCES)), 0), one_in=3), tmp_path, monkeypatch)
+@pytest.mark.parametrize("wanted", [15, in_stress(30)])
+def test_the_promises(wanted, tmp_path, monkeypatch):
+    check(in_every_table(histories(wanted, list(product(STARTS, SOURCES)), 0), one_in=3), tmp_path, monkeypatch)
 
 
 def test_the_promises_when_a_few_results_go_missing_overnight(tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ from lrmc.sources import open_source, read_games
 from lrmc.sources.feeds.optional import POLLS
 from lrmc_assets.runtime.running import open_warehouse
 from replay import GAME, KICKOFF, assert_a_true_bracket, replay, stored
-from support import InMemory, refresh, set_clock, unplayed
+from support import InMemory, in_stress, refresh, set_clock, unplayed
 
 pytestmark = pytest.mark.integration
 
@@ -37,8 +37,8 @@ def pairings(games):
     return {frozenset(pair) for pair in games.select("home_team", "away_team").drop_nulls().rows()}
 
 
-@pytest.mark.parametrize("with_polls", [True, False])
-def test_the_playoff_of_2024_is_true_on_every_morning(real_data, tmp_path, monkeypatch, with_polls):
+@pytest.mark.parametrize(("with_polls", "days_apart"), [(True, 2), in_stress(True, 1), in_stress(False, 1)])
+def test_the_playoff_of_2024_is_true_on_every_morning(real_data, tmp_path, monkeypatch, with_polls, days_apart):
     """The source lists the title games, and then each round, only on the morning that they start."""
     games = read_games(real_data / "cfbd", lambda _: range(2023, 2025))
     polls = open_source(str(real_data / "cfbd"), api_key=None).feed(POLLS, 2024, None) if with_polls else POLLS.empty()
@@ -47,7 +47,7 @@ def test_the_playoff_of_2024_is_true_on_every_morning(real_data, tmp_path, monke
     earned = earned.with_columns(listed=pl.col("kickoff").min().over("playoff_round") - timedelta(hours=16))
 
     with open_warehouse(tmp_path / "live.duckdb") as live:
-        for day in range(53):
+        for day in range(0, 53, days_apart):
             now = datetime(2024, 11, 30, 14) + timedelta(days=day)
             hidden = earned.filter(pl.col("listed") > now)["game_id"].to_list()
             shown = unplayed(games.filter(~pl.col("game_id").is_in(hidden)), now < KICKOFF + GAME)

@@ -198,6 +198,7 @@ def test_simulated_and_real_games_never_share_a_file(published, league_source, t
     demo("refresh", "--season", 2025, "--source", league_source).fails("holds simulated games")
 
 
+@pytest.mark.slow
 def test_a_moved_file_carries_on_with_its_history(published, tmp_path):
     source = write_source(tmp_path, changed(league(2022, 2025), FIRST_GAME, home_points=99))
     moved = Cli(tmp_path / "it's elsewhere" / "main.db")

@@ -20,6 +20,7 @@ def schedule_states(ask):
     return [schedule["scheduleState"]["status"] for schedule in repository["schedules"]]
 
 
+@pytest.mark.slow
 def test_with_no_working_folder_the_ui_shows_what_is_stored_and_runs_the_schedule(file_alone, tmp_path, monkeypatch):
     monkeypatch.setenv("DAGSTER_HOME", str(tmp_path / "someone else's"))
     with serving([sys.executable, "-m", "lrmc", "ui", "--db", file_alone.db]) as ask:

@@ -16,7 +16,7 @@ from lrmc.warehouse.reading import work_folder
 from lrmc_assets.build import build_definitions
 from lrmc_assets.runtime import internals
 from lrmc_assets.runtime.instance import open_instance
-from support import cut_off, finish, league, materialize, set_clock, unplayed, wait_for, write_source
+from support import cut_off, finish, in_stress, league, materialize, set_clock, unplayed, wait_for, write_source
 
 pytestmark = pytest.mark.integration
 
@@ -81,7 +81,7 @@ def test_stale_ratings_and_failed_runs_are_alarms_but_a_cancellation_and_the_off
     cli("status", "--check").fails("The last run failed")
 
 
-@pytest.mark.parametrize("who_finds_it", ["the sensor", "the next command"])
+@pytest.mark.parametrize("who_finds_it", ["the sensor", in_stress("the next command")])
 def test_a_killed_run_is_an_alarm_and_one_message(published, league_source, inbox, who_finds_it):
     run = published.start("backfill", "2024-2025", "--source", league_source)
     next(line for line in run.stderr if line.strip().endswith("] fbs_games"))
@@ -128,6 +128,7 @@ def test_a_command_that_is_killed_before_dagster_has_loaded_is_an_alarm(publishe
     published("status", "--check").fails("The last run failed", "killed")
 
 
+@pytest.mark.slow
 def test_old_runs_go_but_every_partition_keeps_its_latest(cli, league_source, monkeypatch):
     monkeypatch.setattr(internals, "RUNS_KEPT", 1)
     cli("backfill", "2024-2025", "--source", league_source).succeeds()

@@ -145,6 +145,7 @@ def test_a_run_upgrades_format_1_by_itself(format_1):
     ) == [(3, FORMAT_VERSION)]
 
 
+@pytest.mark.slow
 def test_a_retuned_constant_never_leaves_two_models_in_one_answer(published, league_source, tmp_path):
     retuned = release(tmp_path / "next", {"pipeline/lrmc/model/constants.py": "TUNED = Constants(decay=0.7)"})
     game, score = rows(
@@ -173,6 +174,7 @@ def test_a_retuned_constant_never_leaves_two_models_in_one_answer(published, lea
     ]
 
 
+@pytest.mark.slow
 def test_the_manuals_new_asset_and_then_a_new_column_reach_every_season_with_no_source(published, league_db, tmp_path):
     def upgrade(name, table, asset):
         added = {"sql/lrmc_sql/tables/blowouts.sql": table, "assets/lrmc_assets/rating.py": asset}

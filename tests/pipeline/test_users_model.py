@@ -122,6 +122,7 @@ def test_the_backtest_scores_it_beside_the_default(made, mine):
     assert overall["model"]["mae_difference_se"] > 0
 
 
+@pytest.mark.slow
 def test_it_is_remembered_a_bad_file_stores_nothing_and_an_empty_one_restores_the_default(made, cli, server, tmp_path):
     shutil.copy(made / "mine.duckdb", cli.db)
     server.polls, server.feeds = polls_of(GAMES), feeds_of(GAMES)
@@ -143,6 +144,7 @@ def test_it_is_remembered_a_bad_file_stores_nothing_and_an_empty_one_restores_th
     assert cli.json("status")[0]["model_file"] is None
 
 
+@pytest.mark.slow
 def test_the_manuals_new_input_takes_its_feed_and_one_entry(published, tmp_path):
     manual = (ROOT / "docs" / "developing.md").read_text().partition("### An input")[2]
     (table,), (feed, entry) = (re.findall(rf"```{language}\n(.*?)```", manual, re.DOTALL) for language in ("sql", "py"))

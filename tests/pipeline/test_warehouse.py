@@ -16,7 +16,7 @@ from filelock import FileLock
 import lrmc
 from lrmc.declarations import names_of
 from lrmc.warehouse.reading import work_folder
-from support import assert_same_numbers, changed, finish, league, rows, write_source
+from support import assert_same_numbers, changed, finish, in_stress, league, rows, write_source
 
 pytestmark = pytest.mark.integration
 
@@ -99,6 +99,7 @@ def test_a_writer_stops_the_publish_and_loses_nothing(published, refresh, monkey
     assert rows(published.db, f"{SCORE} AND (FROM notes) = 'kept'").item() == 99
 
 
+@pytest.mark.slow
 def test_a_run_waits_for_a_writer_that_closes(file_alone, refresh):
     with client(file_alone.db, "SELECT 1", read_only=False):
         run = file_alone.start(*refresh)
@@ -138,7 +139,7 @@ def test_an_analysts_work_survives_and_what_they_drop_stays_dropped(published, r
     assert rows(published.db, "SELECT count(*) FROM ratings").item() == 3 * 134
 
 
-@pytest.mark.parametrize("asset", ["fbs_games", "ratings", "publish"])
+@pytest.mark.parametrize("asset", [in_stress("fbs_games"), "ratings", in_stress("publish")])
 def test_a_killed_run_is_finished_by_the_next(published, refresh, asset):
     before = published.db.read_bytes()
     run = published.start("backfill", "2024-2025", *refresh[-2:])
@@ -172,14 +173,18 @@ def test_a_file_that_is_not_ours_is_refused_and_kept(file_alone, refresh, kind):
     assert file_alone.db.read_bytes() == before
 
 
-def test_either_file_is_rebuilt_from_the_other(published, refresh, league_db):
-    published(*refresh).succeeds()
-    working = work_folder(published.db) / "lrmc.duckdb"
-    for lose in published.db.unlink, lambda: working.write_bytes(b"junk"), lambda: shutil.rmtree(working.parent):
-        lose()
-        published(*refresh).succeeds()
-        assert rows(published.db, "SELECT max(publication) FROM published_ratings").item() == 2
-        assert_same_numbers(published.db, league_db, "season < 2025")
+@pytest.mark.parametrize("lost", ["the published file", "the working file", in_stress("the working folder")])
+def test_either_file_is_rebuilt_from_the_other(published, league_db, lost):
+    folder = work_folder(published.db)
+    if lost == "the published file":
+        published.db.unlink()
+    elif lost == "the working file":
+        (folder / "lrmc.duckdb").write_bytes(b"junk")
+    else:
+        shutil.rmtree(folder)
+    published("refresh", "--season", 2025).succeeds()
+    assert_same_numbers(published.db, league_db)
+    assert rows(published.db, "FROM published_ratings").equals(rows(league_db, "FROM published_ratings"))
 
 
 def test_every_table_view_and_column_has_a_comment(league_db):
@@ -203,20 +208,20 @@ def test_the_parts_account_for_the_rating(league_db, week):
 
 
 @pytest.mark.skipif(not os.environ.get("LRMC_TEST_OLD_DUCKDB"), reason="LRMC_TEST_OLD_DUCKDB is not set")
-@pytest.mark.parametrize("version", ["1.1.3", "1.4.0"])
-def test_an_old_duckdb_runs_every_view_and_macro(published, refresh, version):
+def test_an_old_duckdb_runs_every_view_and_macro(published, refresh):
     assert sorted(MACRO_CALLS) == MACROS
     write(published.db, ANALYSTS_WORK)
     team = published.json("top")[0]["team"]
     queries = [call.format(team=team) for call in MACRO_CALLS.values()]
     queries += [f"SELECT count(COLUMNS(*)) FROM {name}" for name in (*VIEWS, *TABLES)]
-    code = f"import duckdb, sys; assert duckdb.__version__ == {version!r}"
-    code += "; c = duckdb.connect(sys.argv[1], read_only=True); print([c.sql(q).fetchall() for q in sys.argv[2:]])"
+    code = "import duckdb, sys; c = duckdb.connect(sys.argv[1], read_only=True)"
+    code += "; print(duckdb.__version__, [c.sql(q).fetchall() for q in sys.argv[2:]])"
     # The first publish rebuilds our tables, and the second copies the working file.
     for _ in range(2):
         published(*refresh).succeeds()
-        command = [f"{os.environ['LRMC_TEST_OLD_DUCKDB']}/{version}/bin/python", "-c", code, published.db, *queries]
-        old = subprocess.run(command, capture_output=True, text=True)
-        assert old.returncode == 0, old.stderr
         with lrmc.connect(published.db) as connection:
-            assert old.stdout.strip() == str([connection.sql(query).fetchall() for query in queries])
+            expected = [connection.sql(query).fetchall() for query in queries]
+        for version in "1.1.3", "1.4.0":
+            python = f"{os.environ['LRMC_TEST_OLD_DUCKDB']}/{version}/bin/python"
+            old = subprocess.run([python, "-c", code, published.db, *queries], capture_output=True, text=True)
+            assert old.stdout.strip() == f"{version} {expected}", old.stderr
