@@ -20,7 +20,7 @@ integration: $(UV)
 lint: $(UV)
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
-	$(RUN) mypy
+	$(RUN) mypy --num-workers auto
 	$(RUN) lint-imports
 
 stress: $(UV)
