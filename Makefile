@@ -5,6 +5,7 @@ UV := .uv/bin/uv
 RUN := $(UV) run
 # Each worker has one core, so BLAS and polars get one thread.
 PYTEST := OPENBLAS_NUM_THREADS=1 POLARS_MAX_THREADS=1 $(RUN) pytest -n auto --dist loadgroup
+TESTS ?= not integration and not slow
 
 .PHONY: demo test integration lint stress benchmark docs live newest
 
@@ -12,7 +13,7 @@ demo: $(UV)
 	$(RUN) --no-dev lrmc demo
 
 test: $(UV)
-	$(PYTEST) -m "not integration and not slow"
+	$(PYTEST) -m "$(TESTS)"
 
 integration: $(UV)
 	$(PYTEST) -m "integration and not slow"

@@ -4,6 +4,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
+from filelock import FileLock
 
 import lrmc
 from loopback import Loopback
@@ -71,10 +72,13 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
-def real_db(real_data, tmp_path_factory):
-    db = tmp_path_factory.mktemp("real") / "lrmc.duckdb"
-    with simulating(ALL_SIMULATIONS):
-        Cli(db).spawn("backfill", "1982-2024", "--source", real_data / "cfbd").succeeds()
+def real_db(real_data, tmp_path_factory, worker_id):
+    """The workers share one, so it is only for reading."""
+    own = tmp_path_factory.getbasetemp()
+    db = (own if worker_id == "master" else own.parent) / "real" / "lrmc.duckdb"
+    with FileLock(db.with_name("building.lock")), simulating(ALL_SIMULATIONS):
+        if not db.exists():
+            Cli(db).spawn("backfill", "1982-2024", "--source", real_data / "cfbd").succeeds()
     return db
 
 
