@@ -17,7 +17,7 @@ from lrmc_assets.runtime.graph import STEPS
 from lrmc_assets.runtime.instance import open_instance
 from lrmc_assets.runtime.running import open_warehouse
 from lrmc_assets.schedules import load_config
-from support import cause, changed, fetch, league, materialize, rows, write_source
+from support import cause, changed, fetch, in_stress, league, materialize, rows, write_source
 
 pytestmark = pytest.mark.integration
 
@@ -65,6 +65,7 @@ def test_every_season_that_a_run_rewrites_is_reported_and_no_other(published, tm
     assert shown(published.db, "ratings") == [2023, 2024, 2025]
 
 
+@pytest.mark.slow
 def test_a_removed_season_is_shown_with_no_rows_and_nothing_is_wiped(published, tmp_path):
     published("backfill", "2023-2025", "--source", write_source(tmp_path, league(2022, 2025))).succeeds()
     source = write_source(tmp_path, league(2022, 2025).filter(pl.col("season") != 2024))
@@ -89,7 +90,7 @@ def test_a_feed_that_failed_has_no_rows_until_it_is_fetched(cli, server):
     assert rows(cli.db, "SELECT market_home_margin FROM lines").item() == 3
 
 
-@pytest.mark.parametrize("asset", ["raw_games", "lines"])
+@pytest.mark.parametrize("asset", ["raw_games", in_stress("lines")])
 def test_a_finished_season_that_is_not_fetched_says_so_and_how_to(cli, server, asset):
     server.lines = pl.DataFrame({"game_id": 202400000, "season": 2024, "provider": "A", "spread": [-3.0]})
     fetch(cli.db, 2024)
@@ -134,6 +135,7 @@ def test_in_the_ui_a_season_that_the_source_lacks_fails_with_the_range_to_choose
     assert shown(cli.db, "raw_games") == []
 
 
+@pytest.mark.slow
 def test_a_failed_reload_is_made_good_by_materializing_its_season(cli, server):
     fetch(cli.db, 2023)
     good = server.games

@@ -110,7 +110,7 @@ def test_the_holes_that_format_2_could_have_are_mended_and_nothing_held_is_fetch
             )
 
 
-@pytest.mark.integration
+@pytest.mark.slow
 def test_empty_replies_for_the_window_are_an_alarm_if_they_last_and_are_asked_for_again(
     cli, server, league_db, monkeypatch
 ):

@@ -334,7 +334,7 @@ def in_every_table(drawn, one_in):
     return {history: FETCHED if number % one_in else EVERY_TABLE for number, history in enumerate(drawn)}
 
 
-@pytest.mark.parametrize("wanted", [15, in_stress(30)])
+@pytest.mark.parametrize("wanted", [12, in_stress(30)])
 def test_the_promises(wanted, tmp_path, monkeypatch):
     check(in_every_table(histories(wanted, list(product(STARTS, SOURCES)), 0), one_in=3), tmp_path, monkeypatch)
 

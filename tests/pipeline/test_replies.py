@@ -12,7 +12,7 @@ import pytest
 import loopback
 from lrmc.warehouse.reading import work_folder
 from small_world import ID, SWAP
-from support import assert_same_numbers, changed, fetch, league, rows, set_clock, write_source
+from support import assert_same_numbers, changed, fetch, in_stress, league, rows, set_clock, write_source
 
 pytestmark = pytest.mark.integration
 
@@ -58,6 +58,7 @@ def test_before_mid_august_there_is_no_schedule_yet(published, server, monkeypat
     assert published.json("status")[0]["seasons"] == "2023-2025"
 
 
+@pytest.mark.slow
 def test_a_gap_in_the_window_fails_a_network_run_and_is_said_of_a_file(cli, server, league_db, tmp_path):
     whole, server.games = server.games, server.games.filter(pl.col("season") != 2024)
     cli("refresh", "--season", 2025).fails("no games of 2024")
@@ -71,6 +72,7 @@ def test_a_gap_in_the_window_fails_a_network_run_and_is_said_of_a_file(cli, serv
     assert_same_numbers(cli.db, league_db, "season = 2025")
 
 
+@pytest.mark.slow
 def test_a_warehouse_keeps_its_source_until_told_otherwise(published, server, monkeypatch):
     published("refresh", "--season", 2025).succeeds()
     assert server.requests == []
@@ -111,7 +113,7 @@ def test_a_correction_follows_its_teams_and_one_that_matches_nothing_shows_in_st
     assert "match no game: 77" in published("status").out
 
 
-@pytest.mark.parametrize("has_working_file", [True, False])
+@pytest.mark.parametrize("has_working_file", [in_stress(True), False])
 def test_edits_to_our_tables_never_feed_the_ratings(published, league_db, has_working_file):
     with duckdb.connect(published.db) as connection:
         connection.execute(

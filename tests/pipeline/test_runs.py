@@ -15,6 +15,7 @@ from support import (
     changed,
     cut_off,
     fetch,
+    in_stress,
     league,
     rows,
     set_clock,
@@ -81,8 +82,8 @@ def test_a_changed_season_recomputes_the_later_ones_and_keeps_what_was_published
     ("fault", "cause"),
     [
         (loopback.QUOTA_SPENT, "quota"),
-        (loopback.SERVER_ERROR, "500"),
-        (loopback.HTML_PAGE, "HTML"),
+        in_stress(loopback.SERVER_ERROR, "500"),
+        in_stress(loopback.HTML_PAGE, "HTML"),
         (loopback.json_reply([]), "no games of 2025"),
     ],
 )

@@ -125,6 +125,7 @@ def test_a_second_run_gives_up_after_a_bounded_wait(published, refresh, monkeypa
         published.spawn(*refresh).fails("Another run")
 
 
+@pytest.mark.slow
 def test_an_analysts_work_survives_and_what_they_drop_stays_dropped(published, refresh):
     write(published.db, ANALYSTS_WORK)
     for _ in range(2):
@@ -152,7 +153,9 @@ def test_a_killed_run_is_finished_by_the_next(published, refresh, asset):
     assert stored.to_list() == pytest.approx(lrmc.rate(refresh[-1])["rating"].to_list())
 
 
-@pytest.mark.parametrize("kind", ["truncated", "empty", "text", "sqlite", "another database", "newer"])
+@pytest.mark.parametrize(
+    "kind", ["truncated", "another database", "newer", *map(in_stress, ["empty", "text", "sqlite"])]
+)
 def test_a_file_that_is_not_ours_is_refused_and_kept(file_alone, refresh, kind):
     content = {
         "truncated": file_alone.db.read_bytes()[:1_000_000],
