@@ -1,6 +1,7 @@
 """Which games are conference title games. Sources rarely say."""
 
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,17 @@ ALL_HOLD_TITLE_GAMES = 2018
 _ANY_MAY_HOLD_TITLE_GAMES, _MEMBERS_FOR_A_TITLE_GAME = 2016, 12
 
 
+class _Candidate(NamedTuple):
+    """A conference game of the title week. A side's games are its conference games."""
+
+    row: int
+    is_neutral: bool
+    is_rematch: bool
+    fewer_games_before: int
+    has_a_side_done: bool  # It has played as many games before this week as most members have.
+    is_extra_for_both: bool  # Each has played as many before this week as most members have after it.
+
+
 def find_title_week(games: Listing, week: Ints, is_regular: Bools) -> int:
     """The week after the last in which half of the ranked teams play."""
     ranked_teams = len({*games.home_id[games.home_is_fbs].tolist(), *games.away_id[games.away_is_fbs].tolist()})
@@ -21,13 +33,14 @@ def find_title_week(games: Listing, week: Ints, is_regular: Bools) -> int:
 
 
 def find_title_games(games: Listing, week: Ints, title_week: int, counts: Bools) -> Bools:
-    """While some conferences held none, title games fell in either of two weeks, and some are filed as bowls.
-
-    In those years, the game that a large conference plays alone at its end is one.
-    """
-    is_title_game = _extra_games(games, week, title_week, counts)
+    """Each conference's extra game in the title week. Between two teams that are a game short, it is a make-up."""
+    candidates = _candidates(games, week, title_week, counts)
     if games.year >= ALL_HOLD_TITLE_GAMES:
-        return is_title_game
+        return _likeliest(games, [one for one in candidates if one.is_neutral or one.is_rematch or one.has_a_side_done])
+
+    # While some conferences held none, title games fell in either of two weeks, and some are filed as bowls.
+    # So the game that a large conference plays alone at its end is one too.
+    is_title_game = _likeliest(games, [one for one in candidates if one.is_extra_for_both])
     is_late = games.is_within_conference & counts & ((week == title_week) | (week == title_week + 1))
     for conference in set(games.home_conference[is_late]):
         is_its = games.is_within_conference & (games.home_conference == conference)
@@ -40,12 +53,11 @@ def find_title_games(games: Listing, week: Ints, title_week: int, counts: Bools)
     return is_title_game
 
 
-def _extra_games(games: Listing, week: Ints, title_week: int, counts: Bools) -> Bools:
-    """Each conference's extra game in the title week. Between two teams that are a game short, it is a make-up."""
-    is_within, is_title_game = games.is_within_conference, np.zeros(len(games), dtype=bool)
-    candidates = np.flatnonzero(is_within & counts & (week == title_week)).tolist()
-    if not candidates:
-        return is_title_game
+def _candidates(games: Listing, week: Ints, title_week: int, counts: Bools) -> list[_Candidate]:
+    is_within = games.is_within_conference
+    rows = np.flatnonzero(is_within & counts & (week == title_week)).tolist()
+    if not rows:
+        return []
 
     ids, sides = np.unique([games.home_id, games.away_id], return_inverse=True)
     earlier = sides[:, is_within & (week < title_week)]
@@ -56,21 +68,28 @@ def _extra_games(games: Listing, week: Ints, title_week: int, counts: Bools) -> 
     conference_of[sides[:, is_within]] = games.home_conference[is_within]
     met = set(zip(*earlier.tolist(), strict=True))
 
-    best: dict[str, tuple[tuple[bool, bool, int, int], int]] = {}
-    for game in candidates:
-        conference, is_neutral = games.home_conference[game], games.is_neutral[game]
-        home, away = sides[:, game].tolist()
+    candidates = []
+    for row in rows:
+        home, away = sides[:, row].tolist()
         fewer, more = sorted([before_title_week[home], before_title_week[away]])
-        is_member = conference_of == conference
-        is_rematch = (home, away) in met or (away, home) in met
-        # In the early years, only a game beyond the full schedule of both sides is one.
-        if games.year < ALL_HOLD_TITLE_GAMES:
-            is_extra = fewer >= median(with_title_week[is_member].tolist())
-        else:
-            is_extra = is_neutral or is_rematch or more >= median(before_title_week[is_member].tolist())
-        # The id settles a tie, so that the order of a reply's rows never does.
-        likelihood = is_neutral, is_rematch, fewer, games.game_id[game]
-        if is_extra and (conference not in best or likelihood >= best[conference][0]):
-            best[conference] = likelihood, game
-    is_title_game[[game for _, game in best.values()]] = True
-    return is_title_game
+        is_member = conference_of == games.home_conference[row]
+        candidates.append(
+            _Candidate(
+                row=row,
+                is_neutral=games.is_neutral[row],
+                is_rematch=(home, away) in met or (away, home) in met,
+                fewer_games_before=fewer,
+                has_a_side_done=more >= median(before_title_week[is_member].tolist()),
+                is_extra_for_both=fewer >= median(with_title_week[is_member].tolist()),
+            )
+        )
+    return candidates
+
+
+def _likeliest(games: Listing, candidates: list[_Candidate]) -> Bools:
+    """One for each conference. The id settles a tie, so that the order of a reply's rows never does."""
+    least_likely_first = sorted(
+        candidates, key=lambda one: (one.is_neutral, one.is_rematch, one.fewer_games_before, games.game_id[one.row])
+    )
+    by_conference = {games.home_conference[one.row]: one.row for one in least_likely_first}
+    return np.isin(np.arange(len(games)), list(by_conference.values()))
