@@ -40,7 +40,9 @@ def publish(warehouse: Warehouse) -> None:
                 if published and published[0].publish_id != based_on:
                     raise TransientError(f"{db} was replaced while the run worked. Run again.")
                 compact_size = _size_if_untouched(warehouse)
-                needs_rebuilding = based_on is not None and (not compact_size or _is_bloated(warehouse, compact_size))
+                needs_rebuilding = based_on is not None and (
+                    compact_size is None or _is_bloated(warehouse, compact_size)
+                )
                 if published and needs_rebuilding:
                     copy_to(published[1], new)
                 else:
@@ -48,13 +50,14 @@ def publish(warehouse: Warehouse) -> None:
                 indexes = []
                 if needs_rebuilding:
                     indexes = rebuild(new, warehouse.path, names_of("table"))
-                    compact_size = 0
                 _record_publication(new, indexes)
                 if published:
                     copy_access(db, new)
                 with new.open("rb") as content:
                     copy_to(content, next_working)
-                seal = f"{compact_size or new.stat().st_size} {_fingerprint(new)}"
+                if needs_rebuilding or compact_size is None:
+                    compact_size = new.stat().st_size
+                seal = f"{compact_size} {_fingerprint(new)}"
                 waiting_for_writer(warehouse.writer_wait_seconds)(_rename, new, db)
             clear_failures(db)
             # The publish has happened. If this part fails, the next run copies the file itself.
@@ -90,13 +93,13 @@ def _fingerprint(path: Path) -> str:
     return f"{path.stat().st_size}-{path.stat().st_mtime_ns}-{wording}"
 
 
-def _size_if_untouched(warehouse: Warehouse) -> int:
-    """The published file's size when last compact, if it is as we left it; else 0."""
+def _size_if_untouched(warehouse: Warehouse) -> int | None:
+    """The published file's size when last compact, if it is as we left it."""
     with suppress(OSError, ValueError):
         size, fingerprint = _seal_path(warehouse).read_text(encoding="utf-8").split()
         if fingerprint == _fingerprint(warehouse.db):
             return int(size)
-    return 0
+    return None
 
 
 def _record_publication(path: Path, indexes: list[Index]) -> None:
