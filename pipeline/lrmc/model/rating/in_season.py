@@ -15,7 +15,7 @@ from lrmc.model.numerics import Bools, Floats, totals
 from lrmc.model.rating.anchored import anchored_chain, blank_prior_share, credited, game_weights, points
 from lrmc.model.rating.inputs import game_parts
 from lrmc.model.rating.model import DEFAULT_MODEL, Model
-from lrmc.model.rating.parts import Feeds, Kind, Part, weighed
+from lrmc.model.rating.parts import Feeds, Kind, RatingPart, weighed
 from lrmc.model.rating.priors import priors
 from lrmc.model.rating.scoring import Scoring
 from lrmc.model.rating.situations import Situations
@@ -65,7 +65,9 @@ class InSeason:
     `of` works the priors and parts out from the games. The pipeline stores them, and `stored_season` reads them back.
     """
 
-    def __init__(self, season: Season, priors: pl.DataFrame, parts: list[Part], start: Start, model: Model) -> None:
+    def __init__(
+        self, season: Season, priors: pl.DataFrame, parts: list[RatingPart], start: Start, model: Model
+    ) -> None:
         self.season, self._parts, self.c = season, parts, model.constants
         self.situations = Situations.of(season, parts, model)
         home_edge, scale = start.home_edge, start.margin_scale

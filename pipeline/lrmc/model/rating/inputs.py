@@ -11,7 +11,7 @@ from lrmc.model.games.season import Season
 from lrmc.model.rating import evidence, offseason, situations
 from lrmc.model.rating.anchored import credited
 from lrmc.model.rating.model import Model
-from lrmc.model.rating.parts import Feeds, Given, Input, Kind, Part, summed
+from lrmc.model.rating.parts import Feeds, Given, Input, Kind, RatingPart, summed
 
 INPUTS = [
     Input(
@@ -62,9 +62,9 @@ def feeds_read(*kinds: Kind, model: Model | None = None) -> dict[str, int]:
     return reads
 
 
-def parts_of(kind: Kind, given: Given) -> list[Part]:
+def parts_of(kind: Kind, given: Given) -> list[RatingPart]:
     """What each input of this kind gives. A second result is set against the game with its other evidence added."""
-    parts: list[Part] = []
+    parts: list[RatingPart] = []
     for source in _inputs(kind, given):
         if source.reads and not len(given.feeds.get(next(iter(source.reads)), ())):
             continue
@@ -72,11 +72,11 @@ def parts_of(kind: Kind, given: Given) -> list[Part]:
         if source.weight:
             added = summed((part for part in parts if part.weight is None), len(given.so_far))
             seen, (weight, decay) = replace(given, so_far=given.so_far + added), source.weight(given.c)
-        parts.append(Part(source.name, source.label, kind, source.points(seen), weight, decay, source.why))
+        parts.append(RatingPart(source.name, source.label, kind, source.points(seen), weight, decay, source.why))
     return parts
 
 
-def game_parts(season: Season, feeds: Feeds, model: Model) -> list[Part]:
+def game_parts(season: Season, feeds: Feeds, model: Model) -> list[RatingPart]:
     """A game that is not yet rated has no credit or total, so nothing of its own can be evidence."""
     credit, total = np.full((2, len(season.schedule)), np.nan)
     credit[season.is_played] = credited(season.results.margin, 1.0, model.constants)

@@ -56,7 +56,7 @@ class Input:
 
 
 @dataclass(frozen=True)
-class Part:
+class RatingPart:
     name: str
     label: str
     kind: Kind
@@ -72,11 +72,11 @@ _GAME_PARTS = pl.Schema(
 )
 
 
-def summed(parts: Iterable[Part], shape: int | tuple[int, ...]) -> Floats:
+def summed(parts: Iterable[RatingPart], shape: int | tuple[int, ...]) -> Floats:
     return sum((np.nan_to_num(part.points) for part in parts), np.zeros(shape))
 
 
-def prior_rows(season: Season, parts: Iterable[Part]) -> pl.DataFrame:
+def prior_rows(season: Season, parts: Iterable[RatingPart]) -> pl.DataFrame:
     frames = []
     for part in parts:
         has_points = ~np.isnan(part.points)
@@ -85,7 +85,7 @@ def prior_rows(season: Season, parts: Iterable[Part]) -> pl.DataFrame:
     return pl.concat(frames)
 
 
-def game_rows(season: Season, parts: Iterable[Part]) -> pl.DataFrame:
+def game_rows(season: Season, parts: Iterable[RatingPart]) -> pl.DataFrame:
     """Evidence is the home side's."""
     sides = season.team_ids[np.array([season.schedule.home, season.schedule.away])]
     frames = []
@@ -108,7 +108,7 @@ def game_rows(season: Season, parts: Iterable[Part]) -> pl.DataFrame:
     return pl.concat(frames) if frames else _GAME_PARTS.to_frame()
 
 
-def stored_game_parts(season: Season, rows: pl.DataFrame) -> list[Part]:
+def stored_game_parts(season: Season, rows: pl.DataFrame) -> list[RatingPart]:
     """Back from `game_rows`."""
     game_ids = season.games["game_id"].to_numpy()
     order = np.argsort(game_ids)
@@ -125,11 +125,15 @@ def stored_game_parts(season: Season, rows: pl.DataFrame) -> list[Part]:
         points = np.full((2, len(game_ids)), np.nan)
         points[:, game[its]] = 0
         np.add.at(points, (side[its], game[its]), rows["points"].to_numpy()[its])
-        parts.append(Part(name, label, Kind(kind), points if kind == Kind.SITUATION else points[0], weight, decay, why))
+        parts.append(
+            RatingPart(name, label, Kind(kind), points if kind == Kind.SITUATION else points[0], weight, decay, why)
+        )
     return parts
 
 
-def weighed(parts: Iterable[Part], kind: Kind, games: Bools, age: Floats, weight: Floats) -> tuple[Floats, Floats]:
+def weighed(
+    parts: Iterable[RatingPart], kind: Kind, games: Bools, age: Floats, weight: Floats
+) -> tuple[Floats, Floats]:
     """The points that evidence of this kind adds to these games, and their weight with any second results."""
     added, pull, weight = np.zeros(len(age)), np.zeros(len(age)), weight.copy()
     for part in (part for part in parts if part.kind == kind):

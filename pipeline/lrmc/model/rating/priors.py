@@ -12,7 +12,7 @@ from lrmc.model.numerics import Bools, Floats, totals
 from lrmc.model.rating.anchored import anchored_chain, blank_prior_share, credited, points
 from lrmc.model.rating.inputs import parts_of
 from lrmc.model.rating.model import Model
-from lrmc.model.rating.parts import Feeds, Given, Kind, Part, summed
+from lrmc.model.rating.parts import Feeds, Given, Kind, RatingPart, summed
 from lrmc.model.rating.scoring import prior_shares
 from lrmc.model.rating.situations import adjusted
 
@@ -26,7 +26,7 @@ class _RatedSeason:
     ratings: Floats
 
 
-def priors(window: Window, feeds: Feeds, model: Model) -> tuple[pl.DataFrame, list[Part]]:
+def priors(window: Window, feeds: Feeds, model: Model) -> tuple[pl.DataFrame, list[RatingPart]]:
     """A row for every team of the season, in order of id, and the parts that add up to its prior.
 
     The window's seasons are rated in order. The oldest starts from nothing, so nothing before it can matter.
@@ -39,7 +39,7 @@ def priors(window: Window, feeds: Feeds, model: Model) -> tuple[pl.DataFrame, li
 
     added = parts_of(Kind.OFFSEASON, Given(season, feeds, model, past))
     centred = past - season.is_ranked * summed(added, season.size)[season.is_ranked].mean()
-    parts = [Part("past_seasons", "Last season, and those before", Kind.OFFSEASON, centred), *added]
+    parts = [RatingPart("past_seasons", "Last season, and those before", Kind.OFFSEASON, centred), *added]
     parts += parts_of(Kind.PRESEASON, Given(season, feeds, model, summed(parts, season.size)))
     points = {part.name: part.points for part in parts}
 

@@ -10,7 +10,7 @@ from lrmc.model.games.league import Window
 from lrmc.model.games.regression import Regression
 from lrmc.model.games.season import Season
 from lrmc.model.numerics import Floats, totals
-from lrmc.model.rating.parts import Kind, Part, weighed
+from lrmc.model.rating.parts import Kind, RatingPart, weighed
 
 
 def prior_shares(window: Window, c: Constants) -> Floats:
@@ -28,7 +28,7 @@ class Scoring:
     """One season's shares through each week, by weighted least squares with the priors as pseudo-games."""
 
     def __init__(
-        self, season: Season, shares: Floats, mean_total: float | None, parts: list[Part], c: Constants
+        self, season: Season, shares: Floats, mean_total: float | None, parts: list[RatingPart], c: Constants
     ) -> None:
         self._season, self._parts, self._c = season, parts, c
         # The unknowns are the shares and then the mean.

@@ -9,7 +9,7 @@ from lrmc.model.games.football import is_college_football
 from lrmc.model.games.season import Season
 from lrmc.model.numerics import Bools, Floats
 from lrmc.model.rating.model import Adjustment, Model
-from lrmc.model.rating.parts import Given, Kind, Part, summed
+from lrmc.model.rating.parts import Given, Kind, RatingPart, summed
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Situations:
     model: Model
 
     @classmethod
-    def of(cls, season: Season, parts: list[Part], model: Model) -> Situations:
+    def of(cls, season: Season, parts: list[RatingPart], model: Model) -> Situations:
         home, away = summed((part for part in parts if part.kind == Kind.SITUATION), (2, len(season.schedule)))
         return cls(home - away, np.where(season.is_exhibition, model.constants.bowl_margin_share, 1.0), model)
 
