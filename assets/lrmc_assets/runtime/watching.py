@@ -83,7 +83,7 @@ class Deployment:
         with suppress(LrmcError):
             connection = open_published(self.settings.db)
         try:
-            yield Tables(connection) if connection and read_info(connection).is_current else None
+            yield Tables(connection) if connection and read_info(connection).is_of_this_release else None
         finally:
             if connection:
                 connection.close()

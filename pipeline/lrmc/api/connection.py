@@ -20,7 +20,7 @@ def connect(db: str | Path | None = None) -> duckdb.DuckDBPyConnection:
     """
     path = Path(db or os.environ.get("LRMC_DB") or DEFAULT_DB).expanduser().resolve()
     connection = open_published(path)
-    if read_info(connection).is_current:
+    if read_info(connection).is_of_this_release:
         return connection
 
     from tempfile import TemporaryDirectory

@@ -88,7 +88,7 @@ def upgrade(model: ModelFile = None, db: Db = DEFAULT_DB) -> None:
     """Bring an earlier release's warehouse up to date, or give it another model. It needs no network."""
     settings = _settings(db=db, model=model)
     with open_published(settings.db.expanduser().resolve()) as connection:
-        if read_info(connection).is_current and not model:
+        if read_info(connection).is_of_this_release and not model:
             return say(f"{db} is up to date.")
         rated = [season for (season,) in connection.sql("SELECT season FROM seasons WHERE is_rated").fetchall()]
     _run(settings, [max(rated, default=running_season())], only_publish=True)

@@ -42,7 +42,7 @@ class Info:
         return json.loads(self.model)["file"] if self.model else None
 
     @property
-    def is_current(self) -> bool:
+    def is_of_this_release(self) -> bool:
         versions = self.format_version, self.model_version, self.schema_version
         return versions == (FORMAT_VERSION, MODEL_VERSION, schema_version())
 

@@ -30,7 +30,7 @@ def rebuild(path: Path, rows_from: Path, tables: Iterable[str]) -> list[Index]:
         with _using_earlier(connection):
             earlier, earlier_objects = read_info(connection), _objects(connection)
         # An upgrade has said what it renamed in the working file. The publish that follows renames the same.
-        _move_namesakes_aside(connection, already_moved=earlier_objects if earlier.is_current else [])
+        _move_namesakes_aside(connection, already_moved=earlier_objects if earlier.is_of_this_release else [])
         connection.begin()
         create_schema(connection)
         _copy_rows(connection, earlier, tables)

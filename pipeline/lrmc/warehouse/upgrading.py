@@ -17,7 +17,7 @@ def bring_up_to_date(warehouse: Warehouse, computed: Mapping[str, str]) -> None:
     """`computed` has each table that is not fetched, with the step that makes it."""
     if warehouse.is_copy_of_published and read_info(warehouse.connection).format_version > 1:
         _distrust_edits(warehouse, computed)
-    if not read_info(warehouse.connection).is_current:
+    if not read_info(warehouse.connection).is_of_this_release:
         with explaining_disk_errors(warehouse.db):
             _upgrade(warehouse, computed)
 
